@@ -1,0 +1,8 @@
+"""The log and the rules. Start with `Campaign`."""
+
+from encounter_log.campaign import Campaign, Outcome
+from encounter_log.errors import Malformed, Refusal
+from encounter_log.words.desk import Command
+
+__all__ = ["Campaign", "Command", "Malformed", "Outcome", "Refusal"]
+__version__ = "1.0.0"

@@ -1,0 +1,17 @@
+"""The actions that rule systems share."""
+
+from encounter_log.actions.banks import Gain, Set, Spend
+from encounter_log.actions.base import Action
+from encounter_log.actions.cast import Add, Away, Edit, Enter, Remove
+from encounter_log.actions.conditions import ConditionAdd, ConditionRemove
+from encounter_log.actions.hits import Hit
+from encounter_log.actions.scenes import EncounterEnd, EncounterStart, EpisodeEnd, EpisodeStart
+from encounter_log.actions.table_talk import Init, Note, RulesSet
+from encounter_log.actions.turns import Initiative, Next
+
+EVERYWHERE: tuple[type[Action], ...] = (
+    *(Init, Note, RulesSet),
+    *(Add, Edit, Away, Enter, Remove),
+    *(Hit, Gain, Spend, Set, ConditionAdd, ConditionRemove),
+    *(EncounterStart, EncounterEnd, EpisodeStart, EpisodeEnd, Initiative, Next),
+)

@@ -1,0 +1,108 @@
+"""Raising, lowering and overriding banks."""
+
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from encounter_log.actions.base import Measured, Targeted
+from encounter_log.errors import Malformed, Refusal
+from encounter_log.limits import Name, Signed
+from encounter_log.phrases import Names, listed
+from encounter_log.rules.play import Play
+from encounter_log.rules.table import Character
+from encounter_log.words import numbers
+from encounter_log.words.desk import Desk
+from encounter_log.words.quoting import quote
+
+
+class BankAction(Measured, frozen=True):
+    bank: Name
+
+    usual_amount = "1"
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        return {"bank": desk.bank(desk.need("bank"), targets), **super().read_fields(desk, targets)}
+
+    def tell(self, names: Names) -> str:
+        what = names.system.counted(int(self.amount), self.bank)
+        return names.do(self.targets, f"{self.command()}s {what}")
+
+    def spell(self, names: Names) -> list[str]:
+        return [names.typed(self.targets), self.bank, str(self.amount)]
+
+
+class Gain(BankAction, frozen=True, tag="gain"):
+    def affect(self, play: Play, target: Character) -> None:
+        play.gain(target, self.bank, int(self.amount))
+
+
+class Spend(BankAction, frozen=True, tag="spend"):
+    def affect(self, play: Play, target: Character) -> None:
+        play.spend(target, self.bank, int(self.amount))
+
+
+class Set(Targeted, frozen=True, tag="set"):
+    values: dict[Name, Signed]
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        if not (pairs := desk.pairs("values", "BANK=N")):
+            raise Malformed("Name a bank to set, as BANK=N.")
+        return {"values": {desk.bank(bank, targets): numbers.signed(n) for bank, n in pairs}}
+
+    def revise(self, desk: Desk) -> Self:
+        action = super().revise(desk)
+        if desk.has("amount") and len(self.values) == 1:
+            value = numbers.signed(desk.text("amount"))
+            return replace(action, values=dict.fromkeys(self.values, value))
+        return action
+
+    def affect(self, play: Play, target: Character) -> None:
+        for bank, value in self.values.items():
+            held, most = play.held(target, bank), target.maxima.get(bank, value)
+            label = f"{target.name}'s {play.system.label(bank)}"
+            if value > most:
+                hint = f"to change a maximum, see: enc edit {quote(target.name)} --help"
+                raise Refusal(f"{label} cannot be above {most}.", hint)
+            if value < 0 and bank not in play.system.unbounded:
+                raise Refusal(f"{label} cannot be below 0.")
+            play.put(target, bank, value, "set")
+            if value > held:
+                play.system.regained(play, target, bank, value - held)
+
+    def tell(self, names: Names) -> str:
+        values = listed(f"{names.system.label(bank)} {n}" for bank, n in self.values.items())
+        return names.do(self.targets, f"is set to {values}")
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), *(f"{bank}={n}" for bank, n in self.values.items())]
+
+
+class Heal(Measured, frozen=True, tag="heal"):
+    def affect(self, play: Play, target: Character) -> None:
+        play.gain(target, play.system.vitals[0], int(self.amount))
+
+    def deed(self) -> str:
+        return f"is healed for {self.amount}"
+
+
+class Revive(Targeted, frozen=True, tag="revive"):
+    """The dead come back with 1 in the last of the system's vitals."""
+
+    in_the_open = True
+
+    def resolve(self, play: Play) -> None:
+        bank = play.system.vitals[-1]
+        for target in play.targets(self.targets, dead_too=True):
+            if not target.dead:
+                raise Refusal(f"{target.name} is not dead.", "to restore the living, use: enc heal")
+            if not target.maxima[bank]:
+                hint = f"raise it first with: enc edit {quote(target.name)} {bank}=1"
+                raise Refusal(f"{target.name}'s maximum {play.system.label(bank)} is 0.", hint)
+            play.put(target, bank, 1, "healed")
+            play.system.regained(play, target, bank, 1)
+            play.become(target, "ok")
+
+    def deed(self) -> str:
+        return "is revived"

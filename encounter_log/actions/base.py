@@ -1,0 +1,179 @@
+"""What every action is: a declared fact that can be read, resolved, told and spelled."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec import Meta, Struct
+from msgspec.structs import astuple, replace
+
+from encounter_log.errors import Refusal
+from encounter_log.phrases import Names
+from encounter_log.rules.play import Play
+from encounter_log.rules.system import System
+from encounter_log.rules.table import Character
+from encounter_log.words.desk import Desk
+from encounter_log.words.numbers import Amount, Roll
+
+
+class Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
+    """Its fields are the file format. Its tag is its command, then "/" and a variant, if any."""
+
+    # A set-up command opens no Episode and works on the dead.
+    opens_episode: ClassVar[bool] = True
+    # Whether its sentence gives away nothing about an NPC that the players did not see.
+    in_the_open: ClassVar[bool] = False
+
+    @classmethod
+    def command(cls) -> str:
+        return str(cls.__struct_config__.tag).partition("/")[0]
+
+    @classmethod
+    def read(cls, desk: Desk) -> Self:
+        """From typed words. Refusals here never make a recorded action lapse."""
+        raise NotImplementedError
+
+    def check(self, desk: Desk) -> None:
+        """Refusals and remarks for an action that has just been read or revised."""
+
+    def audit(self, system: System) -> None:
+        """Refuse values in an imported action that its field types alone cannot rule out."""
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        """The same action with other subjects."""
+        return self
+
+    def as_seen(self, subjects: tuple[str, ...], source: str | None) -> Self:
+        """What onlookers saw of it: some of its subjects, and perhaps not who did it."""
+        return self.aimed_at(subjects)
+
+    def revise(self, desk: Desk) -> Self:
+        """For a partial amendment: take the words that apply, and keep everything else."""
+        return self
+
+    def resolve(self, play: Play) -> None:
+        """The rule. Refusals here make a recorded action lapse."""
+        raise NotImplementedError
+
+    def tell(self, names: Names) -> str:
+        """What was declared, as a sentence."""
+        raise NotImplementedError
+
+    def spell(self, names: Names) -> list[str]:
+        """The words after the command's name that would declare it again."""
+        return []
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def source(self) -> str | None:
+        return None
+
+    @property
+    def for_players(self) -> bool:
+        """Whether the players may be told of an action that is about no one character."""
+        return self.in_the_open
+
+    def rolls(self) -> Iterator[Roll]:
+        return _rolls(self)
+
+
+class Targeted(Action, frozen=True):
+    """Something done to each of some characters."""
+
+    targets: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+    one_target: ClassVar[bool] = False
+
+    @classmethod
+    def read(cls, desk: Desk) -> Self:
+        targets = cls.read_targets(desk, desk.need("targets"))
+        return cls(targets, **cls.read_fields(desk, targets))
+
+    @classmethod
+    def read_targets(cls, desk: Desk, typed: str) -> tuple[str, ...]:
+        targets = desk.ids(typed)
+        if cls.one_target and len(targets) > 1:
+            raise Refusal(f"`{cls.command()}` takes one character at a time.")
+        return targets
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        return {}
+
+    def revise(self, desk: Desk) -> Self:
+        if not desk.has("target"):
+            return self
+        return self.aimed_at(self.read_targets(desk, desk.text("target")))
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        return replace(self, targets=targets)
+
+    def resolve(self, play: Play) -> None:
+        for target in play.targets(self.targets, not self.opens_episode):
+            self.affect(play, target)
+
+    def affect(self, play: Play, target: Character) -> None:
+        raise NotImplementedError
+
+    def deed(self) -> str:
+        """What each target does, in the singular."""
+        raise NotImplementedError
+
+    def tell(self, names: Names) -> str:
+        return names.do(self.targets, self.deed())
+
+    def spell(self, names: Names) -> list[str]:
+        return [names.typed(self.targets)]
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return self.targets
+
+
+class Measured(Targeted, frozen=True):
+    """Something done to each of some characters, by an amount."""
+
+    amount: Amount
+
+    usual_amount: ClassVar[str | None] = None
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        return {"amount": desk.amount(default=cls.usual_amount)}
+
+    def audit(self, system: System) -> None:
+        if int(self.amount) < 0:
+            raise Refusal("An amount cannot be negative.")
+
+    def revise(self, desk: Desk) -> Self:
+        action = super().revise(desk)
+        return replace(action, amount=desk.amount()) if desk.has("amount") else action
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), str(self.amount)]
+
+
+def options(**values: object) -> list[str]:
+    """Spell options: a flag if true, repeated for a list, and left out if not set."""
+    words = []
+    for key, value in values.items():
+        option = "--" + key.strip("_").replace("_", "-")
+        for each in value if isinstance(value, tuple | list) else [value]:
+            if each is True:
+                words.append(option)
+            elif each is not None and each is not False and each != "":
+                words += [option, str(each)]
+    return words
+
+
+def _rolls(value: object) -> Iterator[Roll]:
+    if isinstance(value, Roll):
+        yield value
+    elif isinstance(value, Struct):
+        yield from _rolls(astuple(value))
+    elif isinstance(value, tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            if not isinstance(each, str | int):
+                yield from _rolls(each)

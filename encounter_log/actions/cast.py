@@ -1,0 +1,214 @@
+"""Who is at the table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated, Any, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from encounter_log.actions import sheets
+from encounter_log.actions.base import Action, Targeted, options
+from encounter_log.actions.sheets import Sheet
+from encounter_log.errors import Malformed, Refusal
+from encounter_log.limits import Count, Name, Text
+from encounter_log.phrases import Names
+from encounter_log.rules.play import Play
+from encounter_log.rules.steps import Left
+from encounter_log.rules.system import Stats, System
+from encounter_log.rules.table import Character
+from encounter_log.words import numbers, text
+from encounter_log.words.desk import Desk
+from encounter_log.words.names import key, next_number, numbered
+
+_key = lru_cache(maxsize=4096)(key)
+
+
+class Add(Action, frozen=True, tag="add"):
+    characters: Annotated[tuple[Sheet, ...], Meta(min_length=1)]
+    roster: Text = ""
+
+    opens_episode = False
+
+    @classmethod
+    def read(cls, desk: Desk) -> Self:
+        count = numbers.whole(desk.text("count"), 1) if desk.has("count") else None
+        if not desk.has("from_"):
+            return cls(sheets.enlist(desk, [(sheets.read_sheet(desk, bool(count)), count)]))
+        from encounter_log.words.roster import read_roster
+
+        file_name, recruits = read_roster(desk, count)
+        return cls(sheets.enlist(desk, recruits), file_name)
+
+    def keeping(self, earlier: Sequence["Add"]) -> Self:
+        """As an amendment, with the characters of the versions before it, latest first."""
+        new_ids = {key(each.name): each.id for each in self.characters}
+        kept: dict[str, str] = {}
+        for old in (each for add in earlier for each in add.characters):
+            if key(old.name) in new_ids and old.id not in kept.values():
+                kept.setdefault(new_ids[key(old.name)], old.id)
+        unmatched = [each for each in self.subjects if each not in kept]
+        spare = [each for add in earlier[:1] for each in add.subjects if each not in kept.values()]
+        if len(unmatched) == len(spare):
+            kept.update(zip(unmatched, spare, strict=True))
+        same = (replace(each, id=kept.get(each.id, each.id)) for each in self.characters)
+        return replace(self, characters=tuple(same))
+
+    def audit(self, system: System) -> None:
+        for sheet in self.characters:
+            system.audit(sheet.stats, sheet.banks)
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        kept = set(targets)
+        return replace(self, characters=tuple(c for c in self.characters if c.id in kept))
+
+    def resolve(self, play: Play) -> None:
+        present = play.table.characters
+        taken = {_key(each.name) for each in present.values()}
+        for sheet in self.characters:
+            name = _free_name(play, sheet.name) if _key(sheet.name) in taken else sheet.name
+            taken.add(_key(name))
+            character = Character(sheet.id, name, sheet.npc, sheet.hidden, sheet.away)
+            character.defenses, character.notes = sheet.defenses, sheet.notes
+            present[sheet.id] = play.edited[sheet.id] = character
+            play.system.equip(play, character, sheet.stats)
+            for bank, most in sheet.banks.items():
+                play.open_bank(character, bank, most, most)
+            if sheet.defenses:
+                play.remark(character, ", ".join(each.title for each in sheet.defenses))
+
+    def tell(self, names: Names) -> str:
+        first = self.characters[0]
+        marks = ["NPC"] * first.npc + ["hidden"] * first.hidden + ["away"] * first.away
+        aside = f" ({', '.join(marks)})" if marks and not self.roster else ""
+        return names.do(self.subjects, "joins the table") + aside
+
+    def spell(self, names: Names) -> list[str]:
+        first = self.characters[0]
+        if self.roster:
+            return options(from_=self.roster, npc=all(each.npc for each in self.characters))
+        if len(self.characters) == 1:
+            return [first.name, *first.spell(names.system)]
+        stem = numbered(first.name)[0].strip()
+        return [stem, *first.spell(names.system), *options(count=len(self.characters))]
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(each.id for each in self.characters)
+
+
+class Edit(Targeted, frozen=True, tag="edit"):
+    stats: Stats = Stats()
+    banks: dict[Name, Count] = {}
+    name: Name | None = None
+    hidden: bool | None = None
+    npc: bool | None = None
+
+    opens_episode = False
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        return {
+            "stats": sheets.read_stats(desk),
+            "banks": sheets.read_banks(desk),
+            "name": text.label(desk.text("name")) if desk.has("name") else None,
+            "hidden": _either(desk, "hidden", "shown"),
+            "npc": _either(desk, "npc", "pc"),
+        }
+
+    def check(self, desk: Desk) -> None:
+        if self == Edit(self.targets):
+            raise Malformed("Say what to change.", "enc edit --help")
+        if self.name and len(self.targets) > 1:
+            raise Refusal("Only one character can take a new name.")
+        if self.name and (twin := desk.cast.exactly(self.name)) and twin.id not in self.targets:
+            raise Refusal(f"{twin.name} is already at the table.", "choose another name")
+        for each in desk.characters(self.targets):
+            npc = each.npc if self.npc is None else self.npc
+            whole = Stats(each.stats | each.maxima | self.stats.numbers, self.stats.traits)
+            desk.system.review(desk, each.name, npc, whole, new=False)
+
+    def audit(self, system: System) -> None:
+        system.audit(self.stats, self.banks)
+
+    def affect(self, play: Play, target: Character) -> None:
+        if self.name:
+            others = (each for each in play.table.characters.values() if each is not target)
+            taken = any(_key(each.name) == _key(self.name) for each in others)
+            target.name = _free_name(play, self.name) if taken else self.name
+        target.hidden = target.hidden if self.hidden is None else self.hidden
+        target.npc = target.npc if self.npc is None else self.npc
+        play.system.restat(play, target, self.stats)
+        for bank, most in self.banks.items():
+            play.resize(target, bank, most)
+
+    def tell(self, names: Names) -> str:
+        return names.do(self.targets, f"is edited: {' '.join(self.spell(names)[1:])}")
+
+    def spell(self, names: Names) -> list[str]:
+        return [
+            *super().spell(names),
+            *names.system.spell_stats(self.stats),
+            *sheets.spell_banks(self.banks),
+            *options(name=self.name, hidden=self.hidden, shown=self.hidden is False),
+            *options(npc=self.npc, pc=self.npc is False),
+        ]
+
+
+class Away(Targeted, frozen=True, tag="away"):
+    opens_episode = False
+
+    def affect(self, play: Play, target: Character) -> None:
+        target.away = True
+
+    def deed(self) -> str:
+        return "is away"
+
+
+class Enter(Targeted, frozen=True, tag="enter"):
+    opens_episode = False
+    in_the_open = True
+
+    @classmethod
+    def read_targets(cls, desk: Desk, typed: str) -> tuple[str, ...]:
+        return desk.ids(typed, away=True)
+
+    def affect(self, play: Play, target: Character) -> None:
+        target.away = False
+
+    def deed(self) -> str:
+        return "enters"
+
+
+class Remove(Targeted, frozen=True, tag="remove"):
+    opens_episode = False
+    in_the_open = True
+
+    def affect(self, play: Play, target: Character) -> None:
+        dismiss(play, target.id)
+
+    def deed(self) -> str:
+        return "is removed"
+
+
+def dismiss(play: Play, who: str) -> None:
+    del play.table.characters[who]
+    play.edited.pop(who, None)
+    if encounter := play.table.encounter:
+        order = tuple(seat for seat in encounter.order if seat.who != who)
+        play.table.encounter = replace(encounter, order=order)
+    play.steps.append(Left(who))
+
+
+def _free_name(play: Play, name: str) -> str:
+    """A correction can bring namesakes together. The later of two Guards shows as Guard 2."""
+    stem = numbered(name)[0].strip()
+    present = (each.name for each in play.table.characters.values())
+    return f"{stem} {max(2, next_number(stem, present))}".strip()
+
+
+def _either(desk: Desk, yes: str, no: str) -> bool | None:
+    said_yes, said_no = desk.flag(yes), desk.flag(no)
+    if said_yes and said_no:
+        raise Malformed(f"Choose --{yes} or --{no}, not both.")
+    return said_yes if said_yes or said_no else None

@@ -1,0 +1,201 @@
+"""What a hit is in every system. Each system writes its own damage rule as `land`."""
+
+import re
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from encounter_log.actions.base import Targeted, options
+from encounter_log.actions.conditions import read_stacks
+from encounter_log.errors import Malformed, Refusal
+from encounter_log.limits import Name
+from encounter_log.phrases import Names, listed
+from encounter_log.rules.defenses import Guard
+from encounter_log.rules.play import Play
+from encounter_log.rules.steps import Adjusted
+from encounter_log.rules.table import Character, Condition, Stacks
+from encounter_log.words import numbers
+from encounter_log.words.desk import Desk
+from encounter_log.words.numbers import Roll, SignedAmount
+from encounter_log.words.quoting import quote
+
+T = TypeVar("T")
+
+
+class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    amount: SignedAmount
+    types: tuple[Name, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((str(self.amount), *self.types))
+
+
+class Hit(Targeted, frozen=True, tag="hit"):
+    parts: Annotated[tuple[Part, ...], Meta(min_length=1)]
+    by: str | None = None
+    inflict: tuple[Stacks, ...] = ()
+    half: tuple[str, ...] = ()
+
+    in_the_open = True
+    may_be_negative: ClassVar[bool] = False
+
+    @classmethod
+    def read_targets(cls, desk: Desk, typed: str) -> tuple[str, ...]:
+        damage = desk.peek("damage").split()
+        two_numbers = len(damage) > 1 and all(word[0].isdecimal() for word in damage[:2])
+        if two_numbers and (meant := desk.cast.exactly(typed + damage[0])):
+            hint = f"write {quote(meant.name)} or {quote(typed + damage[0])}"
+            raise Refusal(f"Is {damage[0]} part of the name {meant.name}, or damage?", hint)
+        return super().read_targets(desk, typed)
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        half = [who for typed in desk.each("half") for who in among(desk, typed, targets)]
+        inflict = (piece for word in desk.each("inflict") for piece in word.split(","))
+        return {
+            "parts": cls._read_parts(desk, desk.need("damage")),
+            "by": desk.attacker(targets),
+            "inflict": tuple(read_stacks(desk, each) for each in inflict),
+            "half": tuple(dict.fromkeys(half)),
+        }
+
+    @classmethod
+    def _read_parts(cls, desk: Desk, typed: str) -> tuple[Part, ...]:
+        parts: list[Part] = []
+        for word in _damage_words(typed):
+            if numbers.looks_like_amount(word):
+                parts.append(Part(cls._read_amount(desk, word)))
+            elif parts:
+                parts[-1] = Part(parts[-1].amount, (*parts[-1].types, desk.term(word)))
+            else:
+                hint = "the amount comes first, and a name with spaces needs quotes"
+                raise Malformed(f"'{word}' is not a number or dice.", hint)
+        if not parts:
+            raise Malformed("A hit needs an amount.")
+        return tuple(parts)
+
+    @classmethod
+    def _read_amount(cls, desk: Desk, typed: str) -> int | Roll:
+        if numbers.is_negative(typed) and not cls.may_be_negative:
+            raise Refusal("A hit cannot be negative.", "to give back Health, use: enc heal")
+        return numbers.amount(typed, desk.dice, negative=cls.may_be_negative)
+
+    def revise(self, desk: Desk) -> Self:
+        hit = super().revise(desk)
+        if desk.has("by"):
+            hit = replace(hit, by=desk.attacker(hit.targets))
+        if not (desk.has("amount") or desk.has("type")):
+            return hit
+        if len(self.parts) > 1:
+            raise Refusal("That hit has several parts.", "amend it with a whole hit command")
+        part = self.parts[0]
+        if desk.has("amount"):
+            part = replace(part, amount=self._read_amount(desk, desk.text("amount")))
+        if desk.has("type"):
+            part = replace(part, types=tuple(t for t in desk.terms("type") if t != "none"))
+        return replace(hit, parts=(part,))
+
+    def check(self, desk: Desk) -> None:
+        types = dict.fromkeys(word for part in self.parts for word in part.types)
+        if types and not desk.system.types:
+            raise Refusal(f"{desk.system.name} has no damage types: '{listed(types)}'.")
+        if new := [f"'{word}'" for word in types if word not in desk.known]:
+            desk.remarks.append(f"New damage type: {listed(new)}.")
+            for each in desk.characters(self.targets[:6]):
+                defenses = listed(defense.title for defense in each.defenses) or "no Defenses"
+                desk.remarks.append(f"{each.name} has {defenses}.")
+        for attacker in desk.characters([self.by] if self.by else []):
+            if attacker.dead:
+                desk.remarks.append(f"{attacker.name} is dead, but is recorded as the attacker.")
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        half = tuple(self.carried(dict.fromkeys(self.half), targets))
+        return replace(self, targets=targets, half=half)
+
+    def as_seen(self, subjects: tuple[str, ...], source: str | None) -> Self:
+        return replace(self.aimed_at(subjects), by=source)
+
+    def carried(self, by_target: dict[str, T], targets: tuple[str, ...]) -> dict[str, T]:
+        """What was said of single targets, once the hit is aimed at others."""
+        if len(self.targets) == len(targets) == 1:
+            return dict(zip(targets, by_target.values(), strict=False))
+        return {who: value for who, value in by_target.items() if who in targets}
+
+    def affect(self, play: Play, target: Character) -> None:
+        guard = self.guard(play, target)
+        if self.land(play, target, guard):
+            for stacks in self.inflict:
+                play.system.afflict(play, guard, self.inflicted(play, target, stacks))
+
+    def guard(self, play: Play, target: Character) -> Guard:
+        return Guard(play, target)
+
+    def land(self, play: Play, target: Character, guard: Guard) -> bool:
+        """The damage rule. False for a miss, which inflicts nothing."""
+        raise NotImplementedError
+
+    def inflicted(self, play: Play, target: Character, stacks: Stacks) -> Condition:
+        return Condition(stacks.condition, stacks.count)
+
+    @property
+    def declared(self) -> int:
+        total = 0
+        for part in self.parts:
+            total += int(part.amount)
+        return total
+
+    def amounts(self, play: Play, target: Character) -> list[int]:
+        """Each part's amount for this target, after `--half`."""
+        amounts = [max(int(part.amount), 0) for part in self.parts]
+        return halve(play, target, amounts, "Half") if target.id in self.half else amounts
+
+    def tell(self, names: Names) -> str:
+        damage = " + ".join(map(str, self.parts))
+        if self.by:
+            return f"{names.of(self.by)} hits {names.listed(self.targets)} for {damage}"
+        return names.do(self.targets, f"is hit for {damage}")
+
+    def attack(self, names: Names, how: str) -> str:
+        """The sentence for a hit that may miss."""
+        if self.by:
+            return f"{names.of(self.by)} attacks {names.listed(self.targets)} {how}"
+        return names.do(self.targets, f"is attacked {how}")
+
+    def spell(self, names: Names) -> list[str]:
+        damage = [word for part in self.parts for word in str(part).split()]
+        more = options(
+            by=names.attacker(self.by), inflict=self.inflict, half=names.typed(self.half)
+        )
+        return [*super().spell(names), *damage, *more]
+
+    @property
+    def source(self) -> str | None:
+        return self.by
+
+
+def halve(play: Play, target: Character, amounts: list[int], reason: str) -> list[int]:
+    halved = [amount // 2 for amount in amounts]
+    play.steps.append(Adjusted(target.id, reason, sum(amounts), sum(halved)))
+    return halved
+
+
+def among(desk: Desk, typed: str, targets: tuple[str, ...]) -> list[str]:
+    """Those of the targets whom an option names. A group may match bystanders too."""
+    named = desk.cast.many(typed, away=None)
+    others = [each.name for each in named if each.id not in targets]
+    if len(others) == len(named) or (others and not any(mark in typed for mark in "*@")):
+        raise Refusal(f"{listed(others)} {'are' if others[1:] else 'is'} not among the targets.")
+    return [each.id for each in named if each.id in targets]
+
+
+def _damage_words(typed: str) -> list[str]:
+    """Split into amounts and types, keeping dice such as "2d6 + 3" in one piece."""
+    words: list[str] = []
+    for word in re.sub(r"(?<!\d),|,(?!\d)", " ", typed).split():
+        after_dice = words and numbers.looks_like_amount(words[-1]) and "d" in words[-1].lower()
+        if after_dice and (word[0] in "+-−" or words[-1][-1] in "+-−"):
+            words[-1] += word
+        elif word != "+":
+            words.append(word)
+    return words

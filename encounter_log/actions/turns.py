@@ -1,0 +1,138 @@
+"""Turn order, rounds, and the conditions that run out with them."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from encounter_log.actions.base import Action, options
+from encounter_log.errors import Malformed, Refusal
+from encounter_log.phrases import Names, listed
+from encounter_log.rules import conditions
+from encounter_log.rules.play import Play
+from encounter_log.rules.steps import Scene, Turn
+from encounter_log.rules.table import Character, Condition, Encounter, Point, Seat
+from encounter_log.words import numbers
+from encounter_log.words.desk import Desk
+from encounter_log.words.numbers import SignedAmount
+
+
+class Initiative(Action, frozen=True, tag="initiative"):
+    scores: dict[str, SignedAmount]
+
+    @classmethod
+    def read(cls, desk: Desk) -> Self:
+        """Dice are rolled for each character."""
+        scores = {
+            who: numbers.amount(score, desk.dice, negative=True)
+            for targets, score in desk.pairs("scores", "TARGETS=AMOUNT")
+            for who in desk.ids(targets)
+        }
+        if not scores:
+            raise Malformed("Give a score, as NAME=12 or NAME=1d20+2.")
+        return cls(scores)
+
+    def resolve(self, play: Play) -> None:
+        encounter = open_encounter(play, "Initiative")
+        seats = {seat.who: seat for seat in encounter.order}
+        arrival = encounter.arrivals
+        for character in play.targets(self.subjects):
+            arrival += 1
+            seats[character.id] = Seat(character.id, int(self.scores[character.id]), arrival)
+        order = tuple(sorted(seats.values(), key=lambda seat: seat.rank))
+        play.table.encounter = replace(encounter, order=order, arrivals=arrival)
+        if turn := play.table.turn:
+            play.steps.append(Turn(turn.who))
+
+    def tell(self, names: Names) -> str:
+        ranked = sorted(self.scores.items(), key=lambda pair: -int(pair[1]))
+        return "Initiative: " + listed((f"{names.of(who)} {n}" for who, n in ranked), most=30)
+
+    def spell(self, names: Names) -> list[str]:
+        return [f"{names.of(who)}={score}" for who, score in self.scores.items()]
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        return replace(self, scores={who: self.scores[who] for who in targets})
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(self.scores)
+
+
+class Next(Action, frozen=True, tag="next"):
+    round: bool = False
+
+    @classmethod
+    def read(cls, desk: Desk) -> Self:
+        return cls(desk.flag("round"))
+
+    def resolve(self, play: Play) -> None:
+        encounter = open_encounter(play, "`next`")
+        ending = play.table.turn
+        seat = None if self.round or not ending else _first_able(play, encounter, after=ending)
+        number = encounter.round if seat else encounter.round + 1
+        seat = seat or _first_able(play, encounter)
+        if seat is None and not self.round:
+            hint = "give scores with enc initiative NAME=N, or just count rounds: enc next --round"
+            raise Refusal("Nobody has a turn to take.", hint)
+        if ending:
+            _end_turn(play, ending.who)
+        play.table.encounter = replace(encounter, round=number, turn=seat)
+        if number != encounter.round:
+            play.steps.append(Scene("Round", number, True))
+            play.system.round_began(play)
+        _expire(play, Point(number, seat))
+        if seat:
+            play.steps.append(Turn(seat.who))
+
+    def tell(self, names: Names) -> str:
+        return "Next round" if self.round else "Next turn"
+
+    def spell(self, names: Names) -> list[str]:
+        return options(round=self.round)
+
+
+def open_encounter(play: Play, what: str) -> Encounter:
+    if play.table.encounter is None:
+        raise Refusal(f"{what} needs an Encounter.", "start one with: enc encounter start")
+    return play.table.encounter
+
+
+def _first_able(play: Play, encounter: Encounter, after: Seat | None = None) -> Seat | None:
+    passed = after.rank if after else ()
+    for seat in encounter.order:
+        if seat.rank > passed and _takes_turns(play, play.table.characters[seat.who]):
+            return seat
+    return None
+
+
+def _takes_turns(play: Play, character: Character) -> bool:
+    if character.away or character.state == "dead":
+        return False
+    if not character.npc:
+        return True
+    asleep = character.conditions and character.stacks("unconscious")
+    return not (character.state in play.system.down or asleep)
+
+
+def _end_turn(play: Play, who: str) -> None:
+    """Each fleeting condition loses a Stack, unless all of it was gained in this very turn."""
+    held = play.table.characters[who].conditions if who in play.table.characters else ()
+    for name in dict.fromkeys([each.name for each in held if each.fleeting]) if held else ():
+        bearer = play.edit(who)
+
+        def fading(each: Condition, name: str = name) -> bool:
+            return each.name == name and each.fleeting and not each.fresh
+
+        conditions.lift(play, bearer, fading, 1, "fleeting")
+        bearer.conditions = tuple(
+            replace(each, fresh=False) if each.name == name else each for each in bearer.conditions
+        )
+
+
+def _expire(play: Play, now: Point) -> None:
+    def over(each: Condition) -> bool:
+        return each.until is not None and each.until.rank <= now.rank
+
+    for who, character in play.table.characters.items():
+        if character.conditions and any(map(over, character.conditions)):
+            conditions.lift(play, play.edit(who), over, note="time is up")

@@ -1,0 +1,92 @@
+"""The whole log as JSON Lines: writing it, its schema, and building a campaign from it."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
+
+import msgspec
+
+from encounter_log import limits, systems
+from encounter_log.actions.table_talk import Init
+from encounter_log.audit import Auditor
+from encounter_log.entry import Entry, Recorded, declared, decoder, encode, entry_type
+from encounter_log.errors import Refusal
+from encounter_log.files import new_file
+from encounter_log.rules.system import System
+from encounter_log.store import Store
+from encounter_log.story.log import Progress
+from encounter_log.story.story import Story
+from encounter_log.words.inputs import reading
+
+BATCH = 5_000
+
+
+def lines(story: Story) -> Iterator[str]:
+    return (encode(entry).decode() + "\n" for entry in story.log.entries(story.head))
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema of one line."""
+    later = entry_type(*map(systems.load, systems.MODULES))
+    kinds, definitions = msgspec.json.schema_components((Recorded[Init], later))
+    text = msgspec.json.encode({"anyOf": kinds, "$defs": definitions}).decode()
+    # A generic type is named after all its parameters, which here are dozens.
+    for name in sorted(definitions, key=len, reverse=True):
+        title = definitions[name].get("title", "")
+        if "[" in title:
+            short = "FirstEntry" if title.endswith("Init]") else title.partition("[")[0]
+            short = short.replace("Recorded", "LaterEntry")
+            text = text.replace(name, short).replace(title, short)
+    about = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "An entry"}
+    return about | msgspec.json.decode(text, type=dict[str, Any])
+
+
+def import_log(source: Path, path: Path, progress: Progress = lambda done, total: None) -> int:
+    """Build a new campaign, and return its number of entries. On any fault, no file is left."""
+    with new_file(path, hint="import to a new name: enc --file NAME.db import ...") as scratch:
+        entries = _checked(source, progress)
+        if (first := next(entries, None)) is None:
+            raise Refusal(f"{source} is empty.")
+        store = Store(scratch, path)
+        try:
+            store.create(first)
+            while batch := list(islice(entries, BATCH)):
+                store.append(batch)
+            story = Story.load(store, progress)
+            story.beats(story.last_chapter)
+            store.save_cache(story.head, story.cache_update())
+        finally:
+            store.close()
+    return story.head
+
+
+def _checked(source: Path, progress: Progress) -> Iterator[Entry]:
+    auditor = Auditor()
+    system: System | None = None
+    with reading(source, limits.INPUT_FILE) as file:
+        size, done = os.fstat(file.fileno()).st_size, 0
+        for number, line in enumerate(iter(lambda: file.readline(limits.LOG_LINE + 1), b""), 1):
+            progress(done := done + len(line), size)
+            try:
+                limits.check(len(line), limits.LOG_LINE, "a line of {} bytes")
+                if json := line.removeprefix(b"\xef\xbb\xbf").strip():
+                    entry = _decoded(json, system)
+                    auditor.admit(entry)
+                    system = system or systems.load(cast(Init, entry.body).rules)
+                    if action := declared(entry.body):
+                        action.audit(system)
+                    yield entry
+            except Refusal as refusal:
+                raise refusal.within(f"{source}, line {number}") from None
+
+
+def _decoded(json: bytes, system: System | None) -> Entry:
+    if b"\0" in json[:4]:
+        raise Refusal("This is UTF-16 or not text at all.", "JSON Lines must be saved as UTF-8")
+    try:
+        return decoder(system).decode(json)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        hint = "each line must be one entry in UTF-8, as written by: enc export log.jsonl"
+        raise Refusal(f"This is not an entry: {error}.", hint) from None

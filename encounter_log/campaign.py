@@ -1,0 +1,301 @@
+"""Load, decide, append: the public Python API."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from random import Random
+from typing import Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from encounter_log import corrections, systems
+from encounter_log.actions.base import Action
+from encounter_log.actions.scenes import EpisodeEnd
+from encounter_log.actions.table_talk import Init
+from encounter_log.entry import Body, Entry, Insert, Recorded, decoder, encode
+from encounter_log.errors import FileTrouble, LostRace, Malformed, Refusal
+from encounter_log.files import new_file
+from encounter_log.rules.play import apply
+from encounter_log.rules.system import System
+from encounter_log.rules.table import Table
+from encounter_log.store import Store
+from encounter_log.story.lines import Beat, Line
+from encounter_log.story.log import Progress
+from encounter_log.story.ripple import Ripple, correct
+from encounter_log.story.story import Story
+from encounter_log.words.desk import Command, Desk
+from encounter_log.words.text import prose
+
+T = TypeVar("T")
+ATTEMPTS = 60
+LONG_PAUSE = timedelta(hours=8)
+
+
+class Outcome(Struct, frozen=True):
+    """An entry and the story with it. An action has a `beat`; a correction has a `ripple`."""
+
+    entry: Entry
+    story: Story
+    beat: Beat | None = None
+    ripple: Ripple | None = None
+    remarks: list[str] = []
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def default_author() -> str:
+    if author := os.environ.get("ENCOUNTER_LOG_AUTHOR"):
+        return author
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "GM"
+
+
+class Campaign:
+    """One campaign file. A method that records raises a `Refusal`, or returns once it is on disk.
+
+    Each takes `reason`, and `dry_run`, which gives the same outcome and records nothing.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        author: str | None = None,
+        clock: Callable[[], datetime] = now,
+        dice: Random | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        """Open an existing campaign."""
+        self.path = Path(path)
+        self.author = author or default_author()
+        self.clock = clock
+        self.dice = dice or Random()
+        self.progress = progress
+        self._store = Store.open(self.path)
+        self._story: Story | None = None
+        self._in_batch = False
+        self._may_retry = True
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        title: str = "",
+        rules: str | Path = systems.DEFAULT,
+        *,
+        author: str | None = None,
+        reason: str = "",
+        clock: Callable[[], datetime] = now,
+        dice: Random | None = None,
+    ) -> Self:
+        """Start a campaign in a new file. `rules` is a system's name or a house-rules file."""
+        entry = first_entry(title, rules, author or default_author(), reason, clock())
+        hint = "play on in it, or start another with: enc --file NAME.db init"
+        with new_file(Path(path), hint=hint) as scratch:
+            store = Store(scratch, Path(path))
+            try:
+                store.create(entry)
+            finally:
+                store.close()
+        return cls(path, author=author, clock=clock, dice=dice)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        story, self._story = self._story, None
+        if story and story.rebuilt:
+            with suppress(FileTrouble):  # a read-only campaign is still read, only more slowly
+                self._store.save_cache(story.head, story.cache_update())
+        self._store.close()
+
+    @property
+    def system(self) -> System:
+        return self._store.system
+
+    @property
+    def story(self) -> Story:
+        """The story as it now stands, with whatever other processes have recorded."""
+        if not self._story or (not self._in_batch and self._story.head != self._store.head()):
+            self._story = Story.load(self._store, self.progress)
+        return self._story
+
+    def record(self, command: Command, *, reason: str = "", dry_run: bool = False) -> Outcome:
+        """Add an action to the end of the story."""
+        return self._append(
+            lambda story: self._read(story, story.table, command, None), reason, dry_run
+        )
+
+    def undo(self, *entries: int | range, reason: str = "", dry_run: bool = False) -> Outcome:
+        """Take entries out of the story; with none given, the latest."""
+        return self._append(
+            lambda story: (corrections.undo(story, entries), []), reason, dry_run, not entries
+        )
+
+    def redo(self, *entries: int | range, reason: str = "", dry_run: bool = False) -> Outcome:
+        """Put undone entries back; with none given, those of the latest undo."""
+        return self._append(
+            lambda story: (corrections.redo(story, entries), []), reason, dry_run, not entries
+        )
+
+    def amend(
+        self, entry: int, command: Command, *, reason: str = "", dry_run: bool = False
+    ) -> Outcome:
+        """Put another action in an entry's place.
+
+        `Command("amend", amount=5)` changes only its `target`, `amount`, `type` or `by`.
+        """
+
+        def decide(story: Story) -> tuple[Body, list[str]]:
+            line, table = corrections.amendable(story, entry), story.at(entry).before
+            action, remarks = self._read_in_the_past(story, table, command, line.action, entry)
+            return corrections.amendment(story, line, action), remarks
+
+        return self._append(decide, reason, dry_run)
+
+    def insert(
+        self, after: int, command: Command, *, reason: str = "", dry_run: bool = False
+    ) -> Outcome:
+        """Add a forgotten action after an entry."""
+
+        def decide(story: Story) -> tuple[Body, list[str]]:
+            anchor, table = corrections.insertion_point(story, after)
+            action, remarks = self._read_in_the_past(story, table, command, None, after)
+            return Insert(anchor, action), remarks
+
+        return self._append(decide, reason, dry_run)
+
+    def atomically(self, work: Callable[[], T], *, dry_run: bool = False) -> T:
+        """Commit all that `work` records, or none of it.
+
+        If another process records first, `work` runs again on the newer table.
+        """
+        if self._in_batch:
+            return work()
+        for attempt in range(ATTEMPTS):
+            start = self.story
+            kept: Story | None = start
+            self._in_batch = self._may_retry = True
+            try:
+                result = work()
+                if not dry_run and self.story.head > start.head:
+                    kept = None
+                    self._commit(self.story)
+                return result
+            except LostRace as race:
+                if not self._may_retry:
+                    raise LostRace(race.message, "check enc log, and name the entry") from race
+                time.sleep(Random().uniform(0, 0.005 * (attempt + 1)))
+            finally:
+                self._story, self._in_batch = kept, False
+        raise LostRace("Other programs kept recording first.", "try again")
+
+    def verify(self) -> list[str]:
+        """Check the whole file. Raises a Refusal naming the first fault, or returns remarks."""
+        from encounter_log.audit import verify
+
+        return verify(self._store, self.progress)
+
+    def backup(self, path: str | Path) -> None:
+        """Write a consistent copy to a new file."""
+        with new_file(Path(path)) as scratch:
+            self._store.copy_to(scratch)
+
+    def _commit(self, story: Story) -> None:
+        entries = story.log.pending[: story.head - story.log.committed]
+        self._store.append(entries, story.cache_update())
+
+    def _append(
+        self,
+        decide: Callable[[Story], tuple[Body, list[str]]],
+        reason: str,
+        dry_run: bool,
+        bare: bool = False,
+    ) -> Outcome:
+        def work() -> Outcome:
+            story = self.story
+            body, remarks = decide(story)
+            entry = Recorded(story.head + 1, self.clock(), prose(self.author), body, prose(reason))
+            outcome = _outcome(story, _validated(entry, story.system), remarks)
+            # "The latest entry" would mean something else on a second attempt.
+            self._may_retry &= not bare
+            if not dry_run:
+                self._story = outcome.story
+            return outcome
+
+        return self.atomically(work)
+
+    def _read(
+        self, story: Story, table: Table, command: Command, revising: Action | None
+    ) -> tuple[Action, list[str]]:
+        desk = Desk(story.system, table, story.head + 1, self.dice, command)
+        return desk.action(revising), desk.remarks
+
+    def _read_in_the_past(
+        self, story: Story, table: Table, command: Command, revising: Action | None, entry: int
+    ) -> tuple[Action, list[str]]:
+        try:
+            action, remarks = self._read(story, table, command, revising)
+            apply(story.system, table, action)
+        except Malformed:
+            raise
+        except Refusal as refusal:
+            raise refusal.within(f"At entry {entry}") from None
+        return action, remarks
+
+
+def first_entry(title: str, rules: str | Path, author: str, reason: str, at: datetime) -> Entry:
+    from encounter_log.words.house_rules import read_rules
+
+    system, settings = read_rules(rules)
+    init = Init(system.name, settings, prose(title))
+    return _validated(Recorded(1, at, prose(author), init, prose(reason)), None)
+
+
+def _validated(entry: Entry, system: System | None) -> Entry:
+    """Constructors check nothing, and one wrong value would break every later replay."""
+    try:
+        return decoder(system).decode(encode(entry))
+    except msgspec.ValidationError as error:
+        raise Refusal(f"That cannot be recorded: {error}.") from error
+
+
+def _outcome(story: Story, entry: Entry, remarks: list[str]) -> Outcome:
+    if not isinstance(entry.body, Action):
+        corrected, ripple = correct(story, entry)
+        return Outcome(entry, corrected, None, ripple, remarks)
+    before = story.table
+    line = Line(entry, entry.body, (entry.number,))
+    beat = Beat(line, before, *apply(story.system, before, entry.body))
+    return Outcome(entry, story.continued(beat), beat, None, remarks + _reminder(story, beat))
+
+
+def _reminder(story: Story, beat: Beat) -> list[str]:
+    """An Episode that was left open last time is ended in the right place with an insertion."""
+    episode = beat.before.episode
+    if episode is None or isinstance(beat.line.action, EpisodeEnd):
+        return []
+    last = next(each for each in story.walk_back() if not each.line.inserted)
+    pause = beat.line.entry.at - last.line.entry.at
+    if pause <= LONG_PAUSE:
+        return []
+    hours = pause // timedelta(hours=1)
+    ago = f"{hours} hours" if hours < 48 else f"{pause.days} days"
+    end = "episode end --pause" if beat.before.encounter else "episode end"
+    return [
+        f"Episode {episode.number} is still open from {ago} ago. If it ended then:",
+        f"enc insert --after {last.number} {end}",
+    ]

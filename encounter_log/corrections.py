@@ -1,0 +1,129 @@
+"""Deciding what a typed correction means, and whether it is allowed."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from encounter_log.actions.base import Action
+from encounter_log.actions.cast import Add
+from encounter_log.entry import Amend, Redo, Undo, declared
+from encounter_log.errors import Refusal
+from encounter_log.rules.table import Table
+from encounter_log.story.lines import Line
+from encounter_log.story.story import Story
+
+
+class Standing:
+    """Which entries can be undone, and which are, without folding any rules."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        self._lines = lru_cache(maxsize=16)(self._by_number)
+
+    def _by_number(self, chapter: int) -> dict[int, Line]:
+        return {n: line for line in self._story.lines(chapter) for n in line.versions}
+
+    def line(self, number: int) -> Line | None:
+        """None for init, an undo or a redo."""
+        if isinstance(self._story.entry(number).body, Undo | Redo) or number == 1:
+            return None
+        return self._lines(self._story.chapter_of(number))[number]
+
+    def undone(self, number: int) -> bool:
+        return (line := self.line(number)) is not None and number in line.withdrawn
+
+    def in_force(self, number: int) -> bool:
+        return (line := self.line(number)) is not None and number not in line.withdrawn
+
+
+def undo(story: Story, wanted: Sequence[int | range]) -> Undo:
+    standing = Standing(story)
+    if not wanted:
+        for number in range(story.head, 1, -1):
+            if (line := standing.line(number)) and not line.undone and standing.in_force(number):
+                return Undo((number,))
+        raise Refusal("There is nothing to undo.")
+    for number in (each for each in wanted if isinstance(each, int)):
+        _need_line(story, number, "undone")
+        if standing.undone(number):
+            raise Refusal(f"Entry {number} is already undone.", f"enc redo {number}")
+    return Undo(_chosen(story, wanted, standing.in_force, "can be undone"))
+
+
+def redo(story: Story, wanted: Sequence[int | range]) -> Redo:
+    standing = Standing(story)
+    hint = "find the entry with enc log --all, then: enc redo N"
+    if not wanted:
+        for number in range(story.head, 0, -1):
+            body = story.entry(number).body
+            if not isinstance(body, Undo | Redo):
+                break
+            if isinstance(body, Undo) and (left := tuple(filter(standing.undone, body.entries))):
+                return Redo(left)
+        raise Refusal("Nothing has been undone since the last action.", hint)
+    for number in (each for each in wanted if isinstance(each, int)):
+        if not standing.undone(number):
+            raise Refusal(f"Entry {number} is not undone.", hint)
+    return Redo(_chosen(story, wanted, standing.undone, "is undone"))
+
+
+def amendable(story: Story, number: int) -> Line:
+    _need_line(story, number, "amended")
+    line = story.at(number).line
+    for each in (line.entry.number, number):
+        if each in line.withdrawn:
+            raise Refusal(f"Entry {each} is undone.", f"bring it back first: enc redo {each}")
+    return line
+
+
+def amendment(story: Story, line: Line, action: Action) -> Amend[Action]:
+    """An amended `add` keeps its characters."""
+    if isinstance(action, Add):
+        versions = [declared(story.entry(number).body) for number in reversed(line.versions)]
+        action = action.keeping([a for a in (line.action, *versions) if isinstance(a, Add)])
+    return Amend(line.entry.number, action)
+
+
+def insertion_point(story: Story, after: int) -> tuple[int, Table]:
+    """The anchor, and the table after it and after whatever was inserted there before."""
+    if isinstance(story.entry(after).body, Undo | Redo):
+        hint = "name the action that the forgotten one follows; see: enc log"
+        raise Refusal(f"Entry {after} is an undo or a redo, which has no place in the story.", hint)
+    place = story.at(after).line.place
+    beats = story.beats(story.chapter_of(after))
+    return place[-1], [b for b in beats if b.line.place[: len(place)] == place][-1].table
+
+
+def _need_line(story: Story, number: int, verb: str) -> None:
+    body = story.entry(number).body
+    if number == 1:
+        hint = "change house rules with: enc rules set"
+        raise Refusal(f"Entry 1 begins the campaign, and cannot be {verb}.", hint)
+    if isinstance(body, Undo | Redo):
+        this, other = ("an undo", "redo") if isinstance(body, Undo) else ("a redo", "undo")
+        hint = f"reverse it with: enc {other} {spans(body.entries)}"
+        raise Refusal(f"Entry {number} is {this}, and cannot be {verb}.", hint)
+
+
+def _chosen(
+    story: Story, wanted: Sequence[int | range], suits: Callable[[int], bool], how: str
+) -> tuple[int, ...]:
+    chosen: set[int] = set()
+    for each in wanted:
+        numbers = range(each, each + 1) if isinstance(each, int) else each
+        for end in (*numbers[:1], *numbers[-1:]):
+            story.entry(end)
+        chosen.update(filter(suits, numbers))
+    if not chosen:
+        raise Refusal(f"Nothing in that range {how}.", "see: enc log --all")
+    return tuple(sorted(chosen))
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """Ascending entry numbers as they are typed: "3 5..9"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1][1:] = [number]
+        else:
+            runs.append([number])
+    return " ".join("..".join(map(str, run)) for run in runs)

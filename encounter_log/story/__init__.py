@@ -1,0 +1,1 @@
+"""From the log to the story: the actions in force, in order, and what the rules make of them."""

@@ -1,0 +1,68 @@
+"""The one cache: a checkpoint at the end of each chapter, and a table of contents.
+
+Deleting it changes nothing but speed. The contents carry a checksum of every checkpoint and are
+stamped with the newest entry and the code, so that nothing damaged or stale is ever believed.
+"""
+
+import os
+import zlib
+from functools import cache
+
+import msgspec
+from msgspec import Raw, Struct
+
+from encounter_log.entry import Entry, encode
+from encounter_log.rules.table import Table
+from encounter_log.story.milestones import Milestone
+
+CONTENTS_ROW = -1
+
+
+class Checkpoint(Struct, frozen=True, array_like=True):
+    """The table is kept as bytes: that is how two stories are compared, order and all."""
+
+    table: Raw
+    milestones: list[Milestone]
+
+    def restore(self) -> Table:
+        return msgspec.json.decode(self.table, type=Table)
+
+
+class Contents(Struct, frozen=True, array_like=True):
+    """Chapters are counted from 0. Only finished ones have checkpoints."""
+
+    stamp: str = ""
+    checksums: list[int] = []
+    late: dict[int, list[int]] = {}  # the corrections of a chapter that were recorded after it
+    lapsed: dict[int, list[int]] = {}
+
+
+def stamp(newest: Entry, chapter_size: int) -> str:
+    return f"{newest.number} {zlib.crc32(encode(newest))} {chapter_size} {_code_version()}"
+
+
+def pack(value: Checkpoint | Contents) -> bytes:
+    return zlib.compress(encode(value), 1)
+
+
+def unpack_checkpoint(data: bytes) -> Checkpoint:
+    return msgspec.json.decode(zlib.decompress(data), type=Checkpoint)
+
+
+def unpack_contents(data: bytes) -> Contents:
+    try:
+        return msgspec.json.decode(zlib.decompress(data), type=Contents)
+    except (zlib.error, ValueError, msgspec.DecodeError):
+        return Contents()
+
+
+@cache
+def _code_version() -> int:
+    """A checksum of this package's source, which nobody can forget to raise."""
+    version = 0
+    for folder, folders, files in os.walk(os.path.dirname(os.path.dirname(__file__))):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for name in sorted(name for name in files if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb", buffering=0) as source:
+                version = zlib.crc32(source.read(), version)
+    return version

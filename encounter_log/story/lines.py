@@ -1,0 +1,106 @@
+"""Arranging entries into lines, and folding the lines into beats. No cache is involved."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from encounter_log.actions.base import Action
+from encounter_log.entry import Amend, Entry, Insert, Undo, corrected, declared
+from encounter_log.errors import Refusal
+from encounter_log.rules.play import apply
+from encounter_log.rules.steps import Step
+from encounter_log.rules.system import System
+from encounter_log.rules.table import Table
+
+
+class Line(Struct):
+    """One place in the story. It is made by an action or an insertion, and keeps that number."""
+
+    entry: Entry
+    action: Action  # the version in force
+    place: tuple[int, ...]  # the path of insert anchors, ending in its own number
+    undone: bool = False
+    corrections: tuple[Entry, ...] = ()
+    withdrawn: frozenset[int] = frozenset()  # its own number and its amendments', while undone
+
+    @property
+    def inserted(self) -> bool:
+        return len(self.place) > 1
+
+    @property
+    def versions(self) -> list[int]:
+        """Its own number, then those of its amendments."""
+        amendments = (each.number for each in self.corrections if isinstance(each.body, Amend))
+        return [self.entry.number, *amendments]
+
+    def holds(self, number: int) -> bool:
+        return number == self.entry.number or (bool(self.corrections) and number in self.versions)
+
+    @property
+    def amendment(self) -> Entry | None:
+        """The latest amendment in force."""
+        amendments = (each for each in reversed(self.corrections) if isinstance(each.body, Amend))
+        return next((each for each in amendments if each.number not in self.withdrawn), None)
+
+
+class Beat(Struct):
+    """What the rules made of a line. An undone or lapsed one leaves the table as it was."""
+
+    line: Line
+    before: Table
+    table: Table
+    steps: list[Step]
+    lapse: str = ""
+
+    @property
+    def number(self) -> int:
+        return self.line.entry.number
+
+    @property
+    def counts(self) -> bool:
+        return not (self.lapse or self.line.undone)
+
+
+def arrange(entries: Iterable[Entry]) -> list[Line]:
+    """Lines in story order. Corrections of entries that are not given are passed over."""
+    lines: list[Line] = []
+    by_number: dict[int, Line] = {}
+    for entry in entries:
+        body = entry.body
+        if isinstance(body, Action):
+            line = by_number[entry.number] = Line(entry, body, (entry.number,))
+            lines.append(line)
+        elif not isinstance(body, Insert):
+            _correct(entry, by_number)
+        elif anchor := by_number.get(body.after):
+            line = by_number[entry.number] = Line(entry, body.action, (*anchor.place, entry.number))
+            lines.append(line)
+    lines.sort(key=lambda line: line.place)
+    return lines
+
+
+def _correct(entry: Entry, by_number: dict[int, Line]) -> None:
+    for number in by_number.keys() & corrected(entry.body):
+        line = by_number[number]
+        if entry not in line.corrections[-1:]:
+            line.corrections += (entry,)
+        if isinstance(entry.body, Amend):
+            by_number[entry.number] = line
+        elif isinstance(entry.body, Undo):
+            line.withdrawn |= {number}
+        else:
+            line.withdrawn -= {number}
+        line.undone = line.entry.number in line.withdrawn
+        line.action = declared((line.amendment or line.entry).body) or line.action
+
+
+def fold(system: System, table: Table, lines: Iterable[Line]) -> list[Beat]:
+    beats = []
+    for line in lines:
+        try:
+            after, steps = (table, []) if line.undone else apply(system, table, line.action)
+            beats.append(Beat(line, table, after, steps))
+            table = after
+        except Refusal as refusal:
+            beats.append(Beat(line, table, table, [], refusal.message))
+    return beats

@@ -1,0 +1,243 @@
+"""HP, Stress, Evasion and Action Load in Ron Helwig's RPG."""
+
+from typing import Any
+
+from encounter_log.actions import EVERYWHERE
+from encounter_log.actions.banks import Heal
+from encounter_log.actions.base import Measured, Targeted, options
+from encounter_log.actions.hits import Hit
+from encounter_log.errors import Refusal
+from encounter_log.limits import Name
+from encounter_log.phrases import Names, listed
+from encounter_log.rules.defenses import Guard
+from encounter_log.rules.gauges import Gauge
+from encounter_log.rules.play import Play
+from encounter_log.rules.settings import EPISODE_END_RESTS, Setting
+from encounter_log.rules.steps import Damage
+from encounter_log.rules.system import Stats, System
+from encounter_log.rules.table import Character, Table
+from encounter_log.words import numbers, text
+from encounter_log.words.desk import Desk
+from encounter_log.words.numbers import Amount, SignedAmount
+from encounter_log.words.quoting import quote
+
+# Each stat's name, its usual value, and the most that a player can have.
+CORE = {"hp": ("HP", 5, 10), "stress": ("Stress", 5, 10), "evasion": ("Evasion", 10, 15)}
+
+
+def ratings(character: Character, kind: str) -> dict[str, int]:
+    """The character's Aspects or Domains."""
+    stats = ((key.partition(":"), value) for key, value in character.stats.items())
+    return {name: value for (each, _, name), value in stats if each == kind}
+
+
+def action_point_bonus(character: Character) -> int:
+    tiers = ratings(character, "domain").values()
+    return sum(tiers) // len(tiers) if tiers else 0
+
+
+class CoreHit(Hit, frozen=True, tag="hit/core-stats"):
+    roll: SignedAmount | None = None
+
+    def land(self, play: Play, target: Character, guard: Guard) -> bool:
+        if self.roll is not None:
+            roll, evasion = int(self.roll), target.stats["evasion"]
+            hits = roll > evasion or (roll == evasion and play.settings["tie-hits"])
+            play.remark(target, f"{roll} {'hits' if hits else 'misses'} Evasion {evasion}")
+            if not hits:
+                play.steps.append(Damage(target.id, self.declared, 0))
+                return False
+        damage = sum(self.amounts(play, target))
+        play.steps.append(Damage(target.id, self.declared, damage))
+        play.drain(target, "hp", damage, "damage", excess="discarded")
+        return True
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        typed = desk.text("roll")
+        roll = numbers.amount(typed, desk.dice, negative=True) if typed else None
+        return super().read_fields(desk, targets) | {"roll": roll}
+
+    def tell(self, names: Names) -> str:
+        if self.roll is None:
+            return super().tell(names)
+        return self.attack(names, f"for {self.declared}, rolling {self.roll}")
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), *options(roll=self.roll)]
+
+
+class Stress(Measured, frozen=True, tag="stress"):
+    in_the_open = True
+
+    def affect(self, play: Play, target: Character) -> None:
+        play.steps.append(Damage(target.id, int(self.amount), int(self.amount)))
+        play.drain(target, "stress", int(self.amount), "damage", excess="discarded")
+
+    def deed(self) -> str:
+        return f"takes {self.amount} Stress"
+
+
+class Act(Measured, frozen=True, tag="act"):
+    aspect: Name
+
+    one_target = True
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        return super().read_fields(desk, targets) | {"aspect": text.term(desk.need("aspect"))}
+
+    def affect(self, play: Play, target: Character) -> None:
+        aspects = ratings(target, "aspect")
+        if target.state == "knocked-out":
+            raise Refusal(f"{target.name} is knocked out.")
+        if self.aspect not in aspects:
+            add = f"add it with: enc edit {quote(target.name)} --aspect {quote(self.aspect + '=3')}"
+            hint = f"choose {listed(aspects, 'or')}, or {add}" if aspects else add
+            raise Refusal(f"{target.name} has no Aspect '{self.aspect}'.", hint)
+        load, most = target.banks["load"] + int(self.amount), aspects[self.aspect]
+        if load > most:
+            message = f"{target.name}'s Load would be {load}, past {self.aspect} {most}."
+            raise Refusal(message, "Load resets with each round: enc next --round")
+        play.put(target, "load", load, "spent")
+
+    def deed(self) -> str:
+        return f"acts with {self.aspect}, at a cost of {self.amount}"
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), self.aspect]
+
+
+class Progress(Targeted, frozen=True, tag="progress"):
+    domain: Name
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        known = {name for each in desk.characters(targets) for name in ratings(each, "domain")}
+        return {"domain": desk.term(desk.need("domain"), known)}
+
+    def affect(self, play: Play, target: Character) -> None:
+        bonus, tier = action_point_bonus(target), ratings(target, "domain").get(self.domain, 0)
+        target.stats = target.stats | {f"domain:{self.domain}": tier + 1}
+        play.remark(target, f"Tier {tier} → {tier + 1}")
+        play.remark(target, f"Action Point Bonus {bonus} → {action_point_bonus(target)}")
+
+    def deed(self) -> str:
+        return f"progresses in {self.domain}"
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), self.domain]
+
+
+class Rest(Targeted, frozen=True, tag="rest/core-stats"):
+    amounts: dict[Name, Amount] = {}
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        typed = {bank.lower(): n for bank, n in desk.pairs("amount", "hp=N or stress=N")}
+        if others := typed.keys() - set(desk.system.vitals):
+            raise Refusal(f"A rest restores hp and stress, not {listed(sorted(others))}.")
+        return {"amounts": {bank: numbers.amount(n, desk.dice) for bank, n in typed.items()}}
+
+    def affect(self, play: Play, target: Character) -> None:
+        for bank, amount in self.amounts.items():
+            play.gain(target, bank, int(amount))
+        for bank in () if self.amounts else play.system.vitals:
+            play.fill(target, bank)
+
+    def deed(self) -> str:
+        return "rests"
+
+    def spell(self, names: Names) -> list[str]:
+        return [*super().spell(names), *(f"{bank}={n}" for bank, n in self.amounts.items())]
+
+
+class CoreStats(System):
+    name = "core-stats"
+    game = "Ron Helwig's RPG"
+    actions = (*EVERYWHERE, CoreHit, Heal, Stress, Act, Progress, Rest)
+    settings = (
+        *(
+            Setting(f"{side}.{stat}", usual, f"A new {who}'s {label}.", 1)
+            for side, who in (("player", "player"), ("npc", "NPC"))
+            for stat, (label, usual, _) in CORE.items()
+        ),
+        *(
+            Setting(f"{stat}-cap", cap, f"The most {label} that a player can have.", 1)
+            for stat, (label, _, cap) in CORE.items()
+        ),
+        Setting("tie-hits", True, "A roll equal to Evasion hits."),
+        EPISODE_END_RESTS,
+    )
+    banks = ("hp", "stress", "load")
+    vitals = ("hp", "stress")
+    unbounded = ("load",)
+    stats = tuple(CORE)
+    down = out = ("knocked-out",)
+    labels = {"hp": "HP"}
+
+    def read_stats(self, desk: Desk, typed: dict[str, str]) -> Stats:
+        rated = {
+            f"{kind}:{text.term(name)}": numbers.whole(value, lowest)
+            for kind, lowest in (("aspect", 0), ("domain", 1))
+            for name, value in desk.pairs(kind, "NAME=N")
+        }
+        return Stats(super().read_stats(desk, typed).numbers | rated)
+
+    def review(self, desk: Desk, name: str, npc: bool, stats: Stats, new: bool) -> None:
+        for stat, (label, _, _) in CORE.items():
+            cap = desk.table.settings[f"{stat}-cap"]
+            if not npc and stats.numbers.get(stat, 0) > cap:
+                hint = f"an --npc can have more; or change the house rule {stat}-cap"
+                raise Refusal(f"A player's {label} cannot be above {cap}.", hint)
+
+    def equip(self, play: Play, character: Character, stats: Stats) -> None:
+        side = "npc" if character.npc else "player"
+        character.stats = {stat: play.settings[f"{side}.{stat}"] for stat in CORE} | stats.numbers
+        for bank in self.vitals:
+            play.resize(character, bank, character.stats.pop(bank))
+        play.open_bank(character, "load", -action_point_bonus(character))
+
+    def settle(self, play: Play, character: Character) -> None:
+        if not character.npc:
+            self._cap(play, character)
+        hp, stress = character.banks["hp"], character.banks["stress"]
+        play.become(character, "knocked-out" if not hp else "ok" if stress else "broken")
+
+    def _cap(self, play: Play, player: Character) -> None:
+        for bank in self.vitals:
+            if player.maxima[bank] > (cap := play.settings[f"{bank}-cap"]):
+                play.resize(player, bank, cap)
+        if player.stats["evasion"] > (cap := play.settings["evasion-cap"]):
+            play.remark(player, f"Evasion {player.stats['evasion']} → {cap}")
+            player.stats = player.stats | {"evasion": cap}
+
+    def round_began(self, play: Play) -> None:
+        for character in play.everyone():
+            play.put(character, "load", -action_point_bonus(character), "reset")
+
+    encounter_began = round_began
+
+    def episode_ended(self, play: Play, reset: bool, paused: bool) -> None:
+        for character in play.everyone() if reset and play.settings["episode-end-rests"] else ():
+            for bank in self.vitals:
+                play.fill(character, bank)
+
+    def gauges(self, character: Character, table: Table) -> list[Gauge]:
+        return [
+            self.gauge(character, "hp", "bar", brief=True),
+            self.gauge(character, "stress", "bar", brief=True),
+            Gauge("Evasion", "counter", character.stats["evasion"], brief=True),
+            self.gauge(character, "load", "counter", brief=True),
+            Gauge("Action Point Bonus", "counter", action_point_bonus(character)),
+        ]
+
+    def facts(self, character: Character) -> list[str]:
+        return [
+            f"{kind.capitalize()}s: {', '.join(f'{name} {n}' for name, n in rated.items())}"
+            for kind in ("aspect", "domain")
+            if (rated := ratings(character, kind))
+        ]
+
+
+SYSTEM = CoreStats()

@@ -1,0 +1,103 @@
+"""Stress and conditions in Dragonlance Accelerated."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from encounter_log.actions import EVERYWHERE
+from encounter_log.rules import conditions
+from encounter_log.rules.gauges import Gauge
+from encounter_log.rules.play import Play
+from encounter_log.rules.settings import Setting
+from encounter_log.rules.system import Stats, System
+from encounter_log.rules.table import Character, Table
+from encounter_log.systems.fate_conditions import actions as own
+from encounter_log.systems.fate_conditions.damage import KINDS, TRACK, FateHit, tracks
+from encounter_log.words import text
+from encounter_log.words.desk import Desk
+
+ARMOR = {"light": 2, "medium": 4, "heavy": 6}
+PLAYER_TRACKS = {f"{TRACK}dazed": "fleeting", f"{TRACK}hurt": "sticky"}
+
+
+class Fate(System):
+    name = "fate-conditions"
+    game = "Dragonlance Accelerated"
+    actions = (*EVERYWHERE, FateHit, own.Place, own.Clear, own.Invoke, own.Treat, own.SceneEnd)
+    settings = (
+        Setting("player.stress", 4, "A new player's stress boxes, before armor."),
+        Setting("npc.stress", 0, "A new NPC's stress boxes, before armor."),
+        *(Setting(f"armor.{a}", n, f"The boxes that {a} armor adds.") for a, n in ARMOR.items()),
+        *(
+            Setting(f"absorb.{kind}", n, f"The stress that a {kind} condition absorbs.")
+            for kind, n in zip(KINDS, (2, 4, 6), strict=True)
+        ),
+        Setting("free-invokes", 1, "The free invokes on a newly placed condition."),
+        Setting("style-invokes", 2, "The same, after a success with style."),
+        Setting("style-shifts", 3, "The shifts that make a success with style.", 1),
+        Setting("treatment-episodes", 1, "The Episodes that a treated condition takes to clear."),
+        Setting("episode-end-ends-scene", False, "An Episode's end clears what a scene's does."),
+    )
+    banks = vitals = ("stress",)
+    stats = ("stress", "armor")
+    conditions = ("dazed", "hurt", "blinded", "deafened", "paralyzed", "stunned", "poisoned")
+    down = out = ("taken-out",)
+
+    def read_stats(self, desk: Desk, typed: dict[str, str]) -> Stats:
+        traits = {}
+        if "armor" in typed:
+            traits["armor"] = own.choice(typed.pop("armor"), ("none", *ARMOR), "a kind of armor")
+        for word in desk.each("track"):
+            name, _, kind = word.replace("=", ":").partition(":")
+            traits[TRACK + text.term(name)] = own.choice(kind, KINDS, f"a kind for {name}")
+        return replace(super().read_stats(desk, typed), traits=traits)
+
+    def audit(self, stats: Stats, banks: Mapping[str, int]) -> None:
+        super().audit(stats, banks)
+        for key, kind in stats.traits.items():
+            own.choice(kind, KINDS if key.startswith(TRACK) else ("none", *ARMOR), f"a {key}")
+
+    def equip(self, play: Play, character: Character, stats: Stats) -> None:
+        character.traits = {} if character.npc else PLAYER_TRACKS
+        usual = play.settings["npc.stress" if character.npc else "player.stress"]
+        self.restat(play, character, replace(stats, numbers={"stress": usual} | stats.numbers))
+
+    def restat(self, play: Play, character: Character, stats: Stats) -> None:
+        character.stats = character.stats | stats.numbers
+        character.traits = character.traits | stats.traits
+        if "stress" in stats.numbers or "armor" in stats.traits:
+            armor = play.settings.get(f"armor.{character.traits.get('armor')}", 0)
+            play.resize(character, "stress", character.stats["stress"] + armor)
+
+    def encounter_ended(self, play: Play, reset: bool) -> None:
+        for character in play.everyone():
+            play.fill(character, "stress")
+            if not character.npc:
+                play.become(character, "ok")
+            if reset:
+                conditions.lift(play, character, lambda each: each.kind == "fleeting")
+
+    def episode_ended(self, play: Play, reset: bool, paused: bool) -> None:
+        if reset and play.settings["episode-end-ends-scene"]:
+            self.encounter_ended(play, reset)
+        for character in play.everyone():
+            conditions.lift(play, character, lambda each: each.episodes_left == 1, note="healed")
+            character.conditions = tuple(
+                replace(each, episodes_left=each.episodes_left - 1) if each.episodes_left else each
+                for each in character.conditions
+            )
+
+    def gauges(self, character: Character, table: Table) -> list[Gauge]:
+        gauges = [self.gauge(character, "stress", "boxes", brief=True)]
+        for name, kind in tracks(character).items():
+            marked = min(character.stacks(name), 1)
+            note = f"{kind}, absorbs {table.settings[f'absorb.{kind}']}"
+            gauges.append(Gauge(self.label(name), "boxes", 1 - marked, 1, marked, note, echo=True))
+        return gauges
+
+    def facts(self, character: Character) -> list[str]:
+        armor = character.traits.get("armor")
+        return [f"Wears {armor} armor"] if armor in ARMOR else []
+
+
+SYSTEM = Fate()

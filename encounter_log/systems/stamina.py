@@ -1,0 +1,117 @@
+"""Surge, Stamina and Health in The Nexus Framework."""
+
+from msgspec.structs import replace
+
+from encounter_log.actions import EVERYWHERE
+from encounter_log.actions.banks import Heal
+from encounter_log.actions.base import Measured, Targeted
+from encounter_log.actions.hits import Hit
+from encounter_log.rules import conditions
+from encounter_log.rules.defenses import Guard
+from encounter_log.rules.gauges import Gauge
+from encounter_log.rules.play import Play
+from encounter_log.rules.settings import EPISODE_END_RESTS, Setting
+from encounter_log.rules.steps import Damage
+from encounter_log.rules.system import Stats, System
+from encounter_log.rules.table import Character, Condition, Table
+
+
+class StaminaHit(Hit, frozen=True, tag="hit/stamina"):
+    def land(self, play: Play, target: Character, guard: Guard) -> bool:
+        damage = sum(self.amounts(play, target))
+        play.steps.append(Damage(target.id, self.declared, damage))
+        if target.banks["surge"]:
+            stops_all = play.settings["surge-stops-whole-hit"]
+            damage = play.drain(target, "surge", damage, "absorbed", "discarded" * stops_all)
+            if not target.banks["surge"]:
+                play.system.afflict(play, guard, Condition("winded"))
+            if stops_all:
+                return True
+        injures = target.banks["stamina"] == 0 or play.settings["overflow-injures"]
+        overflow = play.drain(target, "stamina", damage, "damage")
+        lost = overflow - play.drain(target, "health", overflow, "damage")
+        if injures:
+            play.system.afflict(play, guard, Condition("injured", lost))
+        return True
+
+
+class Surge(Measured, frozen=True, tag="surge"):
+    def affect(self, play: Play, target: Character) -> None:
+        if play.settings["surge-adds"]:
+            play.gain(target, "surge", int(self.amount))
+        else:
+            play.raise_to(target, "surge", int(self.amount))
+
+    def deed(self) -> str:
+        return f"gains {self.amount} Surge"
+
+
+class Rest(Targeted, frozen=True, tag="rest/stamina"):
+    in_the_open = True
+
+    def affect(self, play: Play, target: Character) -> None:
+        rest(play, target)
+
+    def deed(self) -> str:
+        return "rests"
+
+
+def rest(play: Play, character: Character) -> None:
+    play.fill(character, "stamina")
+    if play.settings["rest-clears-winded"]:
+        conditions.lift_named(play, character, "winded")
+
+
+class Stamina(System):
+    name = "stamina"
+    game = "The Nexus Framework"
+    actions = (*EVERYWHERE, StaminaHit, Heal, Surge, Rest)
+    settings = (
+        Setting("surge-stops-whole-hit", True, "Damage beyond the last Surge is discarded."),
+        Setting("surge-adds", True, "New Surge adds to the old; if false, the higher stays."),
+        Setting("overflow-injures", False, "The hit that empties Stamina can also injure."),
+        Setting("injury-penalty", 1, "What each Injured takes off checks."),
+        Setting("rest-clears-winded", True, "A rest ends Winded."),
+        EPISODE_END_RESTS,
+    )
+    banks = stats = ("surge", "stamina", "health")
+    required = ("stamina", "health")
+    vitals = ("health", "stamina")
+    conditions = ("winded", "injured")
+    down = out = ("down",)
+
+    def equip(self, play: Play, character: Character, stats: Stats) -> None:
+        play.open_bank(character, "surge", stats.numbers.get("surge", 0))
+        for bank in self.required:
+            play.resize(character, bank, stats.numbers.get(bank, 0))
+
+    def settle(self, play: Play, character: Character) -> None:
+        play.become(character, "ok" if character.banks["health"] else "down")
+
+    def regained(self, play: Play, character: Character, bank: str, amount: int) -> None:
+        if bank == "health":
+            conditions.lift_named(play, character, "injured", amount)
+
+    def afflict(self, play: Play, guard: Guard, condition: Condition) -> None:
+        if condition.name == "injured":
+            condition = replace(condition, separate=True)
+        elif condition.name == "winded":
+            condition = replace(condition, stacks=0 if guard.bearer.stacks("winded") else 1)
+        conditions.place(play, guard.bearer, condition)
+
+    def episode_ended(self, play: Play, reset: bool, paused: bool) -> None:
+        for character in play.everyone() if reset and play.settings["episode-end-rests"] else ():
+            rest(play, character)
+
+    def gauges(self, character: Character, table: Table) -> list[Gauge]:
+        injuries = sum(each.name == "injured" for each in character.conditions)
+        penalty = -injuries * table.settings["injury-penalty"]
+        return [
+            self.gauge(character, "stamina", "bar", brief=True),
+            self.gauge(character, "health", "bar", brief=True),
+            self.gauge(character, "surge", "counter", brief=character.banks["surge"] > 0),
+            Gauge("Checks", "counter", penalty, note="from injuries", brief=penalty < 0),
+        ]
+
+
+SYSTEM = Stamina()

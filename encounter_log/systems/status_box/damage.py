@@ -1,0 +1,115 @@
+"""A hit in The Kleptonomicon, in the order of its Status Box page."""
+
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from encounter_log.actions.base import options
+from encounter_log.actions.defenses import GuardedHit
+from encounter_log.actions.hits import among, halve
+from encounter_log.errors import Refusal
+from encounter_log.phrases import Names
+from encounter_log.rules.defenses import Guard
+from encounter_log.rules.play import Play
+from encounter_log.rules.steps import Adjusted, Damage
+from encounter_log.rules.table import Character, DefenseKind
+from encounter_log.words import numbers
+from encounter_log.words.desk import Desk
+from encounter_log.words.numbers import SignedAmount
+from encounter_log.words.quoting import quote
+
+DEFENSE_ORDER: tuple[DefenseKind, ...] = ("weak", "resist", "immune")
+
+
+class BoxHit(GuardedHit, frozen=True, tag="hit/status-box"):
+    dodge: dict[str, SignedAmount] = {}
+    hook: bool = False
+
+    def land(self, play: Play, target: Character, guard: Guard) -> bool:
+        amounts = self.amounts(play, target)
+        if target.id in self.dodge:
+            amounts = dodge(play, target, amounts, int(self.dodge[target.id]))
+        ordinary = true = 0
+        for amount, part in zip(amounts, self.parts, strict=True):
+            if "true" in part.types:
+                true += guard.meet(amount, part.types, ("weak",))
+            else:
+                ordinary += guard.meet(amount, part.types, DEFENSE_ORDER)
+        damage = ordinary + true
+        play.steps.append(Damage(target.id, self.declared, damage, guard.prevented))
+
+        past_shield = play.drain(target, "shield", ordinary, "absorbed") + true
+        on_vitality = past_shield > 0 and target.banks["health"] == 0
+        play.drain(target, "health", past_shield, "damage", excess="discarded")
+        extra = big_hit(play, damage, on_vitality)
+        if on_vitality or extra:
+            lose_vitality(play, target, on_vitality, extra, self.non_lethal)
+        return True
+
+    def resolve(self, play: Play) -> None:
+        super().resolve(play)
+        if self.hook and self.by in play.before.characters:
+            attacker = play.edit(self.by)
+            if not attacker.dead:
+                play.gain(attacker, "hooks", 1)
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        dodges = {}
+        for word in desk.each("dodge"):
+            name, _, score = word.rpartition("=")
+            if not name and len(targets) > 1:
+                raise Refusal("Say who dodges.", f"write --dodge NAME={score}")
+            for who in among(desk, name, targets) if name else targets:
+                dodges[who] = numbers.amount(score, desk.dice, negative=True)
+        hook = "hooks" in desk.system.banks and desk.flag("hook")
+        return super().read_fields(desk, targets) | {"dodge": dodges, "hook": hook}
+
+    def check(self, desk: Desk) -> None:
+        super().check(desk)
+        if self.hook and not self.by:
+            raise Refusal("--hook needs an attacker to gain it.", "add --by NAME")
+
+    def aimed_at(self, targets: tuple[str, ...]) -> Self:
+        return replace(super().aimed_at(targets), dodge=self.carried(self.dodge, targets))
+
+    def as_seen(self, subjects: tuple[str, ...], source: str | None) -> Self:
+        return replace(super().as_seen(subjects, source), dodge={})
+
+    def spell(self, names: Names) -> list[str]:
+        named = len(self.targets) > 1
+        dodges = [f"{names.of(who)}=" * named + str(score) for who, score in self.dodge.items()]
+        return [*super().spell(names), *options(dodge=dodges, hook=self.hook)]
+
+
+def spend_dodge(play: Play, target: Character) -> None:
+    play.spend(target, "dodges", 1, hint=f"recoup {quote(target.name)}")
+
+
+def dodge(play: Play, target: Character, amounts: list[int], score: int) -> list[int]:
+    spend_dodge(play, target)
+    reason = f"Dodge, scoring {score}"
+    if 7 <= score <= 9:
+        return halve(play, target, amounts, reason)
+    after = [0] * len(amounts) if score >= 10 else [max(amounts[0] - 1, 0), *amounts[1:]]
+    play.steps.append(Adjusted(target.id, reason, sum(amounts), sum(after)))
+    return after
+
+
+def big_hit(play: Play, damage: int, on_vitality: bool) -> int:
+    """The extra Vitality that one source of damage costs, whatever Shield and Health did."""
+    if damage < play.settings["big-hit-from"]:
+        return 0
+    if play.settings["big-hit-needs-zero-health"] and not on_vitality:
+        return 0
+    return damage // int(play.settings["big-hit-step"])
+
+
+def lose_vitality(
+    play: Play, target: Character, at_zero_health: bool, extra: int, non_lethal: bool
+) -> None:
+    why = "no Health" if not extra else "no Health, and a big hit" if at_zero_health else "big hit"
+    left = max(target.banks["vitality"] - at_zero_health - extra, 0)
+    play.put(target, "vitality", left, "damage", why)
+    if left == 0:
+        play.become(target, "unconscious" if non_lethal or "undying" in target.traits else "dead")

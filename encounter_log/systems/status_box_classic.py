@@ -1,0 +1,77 @@
+"""The Kleptonomicon's edition with Unstable and Rest. It has no Hooks and no Luck."""
+
+from typing import Any, Literal
+
+from encounter_log.actions.base import options
+from encounter_log.errors import Malformed
+from encounter_log.phrases import Names
+from encounter_log.rules.play import Play
+from encounter_log.rules.settings import Setting
+from encounter_log.rules.system import Stats
+from encounter_log.rules.table import Character, Defense
+from encounter_log.systems.status_box import BOTH_EDITIONS, StatusBox, house_rules
+from encounter_log.systems.status_box.actions import Recover
+from encounter_log.words.desk import Desk
+
+PLAYER = {"recoveries": 3, "dodges": 1, "shield": 0, "health": 10, "vitality": 4}
+TAKE_COVER = Defense("resist", "solid", when=("cover", "sneaky"), note="Take Cover")
+
+
+class Rest(Recover, frozen=True, tag="rest/status-box-classic"):
+    """A Recovery by another name, or else one of two things that cost none."""
+
+    instead: Literal["dodge", "shield"] | None = None
+
+    @classmethod
+    def read_fields(cls, desk: Desk, targets: tuple[str, ...]) -> dict[str, Any]:
+        free = [each for each in ("dodge", "shield") if desk.flag(each)]
+        if not free:
+            return super().read_fields(desk, targets)
+        if free[1:] or desk.has("amount") or desk.has("vitality"):
+            raise Malformed("A Rest does one thing: Health, --vitality, --dodge or --shield.")
+        return {"amount": 1, "instead": free[0]}
+
+    def check(self, desk: Desk) -> None:
+        if self.instead and self.amount != 1:
+            raise Malformed(f"`rest --{self.instead}` has no amount.")
+
+    def affect(self, play: Play, target: Character) -> None:
+        if self.instead == "dodge":
+            play.gain(target, "dodges", 1)
+        elif self.instead == "shield":
+            play.raise_to(target, "shield", 1)
+        else:
+            super().affect(play, target)
+
+    def deed(self) -> str:
+        if self.instead:
+            return f"rests for a {self.instead.capitalize()}"
+        return f"rests and {super().deed()}"
+
+    def spell(self, names: Names) -> list[str]:
+        if self.instead:
+            return [names.typed(self.targets), *options(**{self.instead: True})]
+        return super().spell(names)
+
+
+class Classic(StatusBox):
+    name = "status-box-classic"
+    game = "The Kleptonomicon, classic edition"
+    actions = (*BOTH_EDITIONS, Rest)
+    banks = stats = tuple(PLAYER)
+    settings = (
+        *house_rules(PLAYER, big_hit_from=11, needs_zero_health=True),
+        Setting("take-cover", True, "New characters have the Take Cover Resistance."),
+    )
+
+    def equip(self, play: Play, character: Character, stats: Stats) -> None:
+        super().equip(play, character, stats)
+        if play.settings["take-cover"]:
+            character.defenses += (TAKE_COVER,)
+
+    def standing(self, character: Character) -> str:
+        spent = character.maxima["health"] > 0 and character.banks["health"] == 0
+        return "unstable" if spent else "ok"
+
+
+SYSTEM = Classic()

@@ -1,0 +1,134 @@
+"""Finding characters by what a hurried GM types, without ever guessing."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from encounter_log import limits
+from encounter_log.errors import Refusal
+from encounter_log.phrases import listed
+from encounter_log.rules.table import Character
+from encounter_log.words.quoting import quote
+
+GROUPS = {"@pcs": (False,), "@npcs": (True,), "@all": (False, True)}
+
+
+def key(name: str) -> str:
+    """What is left of a name without its letter case, spaces and Unicode composition."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return "".join(folded.replace("’", "'").split())
+
+
+def numbered(name: str) -> tuple[str, int | None]:
+    """ "Goblin 2" as ("Goblin ", 2)."""
+    stem = name.rstrip("0123456789")
+    return (stem, int(name[len(stem) :][-limits.NAME :])) if stem != name else (name, None)
+
+
+def next_number(stem: str, names: Iterable[str]) -> int:
+    wanted = key(stem)
+    taken = (numbered(name) for name in names)
+    return 1 + max((n for each, n in taken if n and key(each) == wanted), default=0)
+
+
+class Cast:
+    """Some characters, looked up by name."""
+
+    def __init__(self, characters: Iterable[Character], where: str = "at the table") -> None:
+        self._where = where
+        self._by_key = {key(each.name): each for each in characters}
+
+    def exactly(self, text: str) -> Character | None:
+        return self._by_key.get(key(text))
+
+    def one(self, text: str) -> Character:
+        """An exact name wins, then a unique beginning."""
+        if exact := self.exactly(text):
+            return exact
+        typed = key(text)
+        found = [each for name, each in self._by_key.items() if typed and _begins(name, typed)]
+        if len(found) > 1:
+            names = listed((each.name for each in found), "or")
+            raise Refusal(f"'{text}' could be {names}.", "type more of the name")
+        if not found:
+            raise self._unknown(text)
+        return found[0]
+
+    def many(self, text: str, away: bool | None = False) -> list[Character]:
+        """TARGETS. Groups and wildcards match those whose `away` is as given, or everyone."""
+        if exact := self.exactly(text):
+            return [exact]
+        found = [each for piece in self._pieces(text) for each in self._piece(piece, away)]
+        if not found:
+            raise self._unknown(text)
+        return list({each.id: each for each in found}.values())
+
+    def _pieces(self, text: str) -> Iterable[str]:
+        """A comma list, in which a name may itself hold commas."""
+        pieces = text.split(",")
+        longest = 1 + max((name.count(",") for name in self._by_key), default=0)
+        start = 0
+        while start < len(pieces):
+            ends = range(min(start + longest, len(pieces)), start + 1, -1)
+            end = next((n for n in ends if self.exactly(",".join(pieces[start:n]))), start + 1)
+            if piece := ",".join(pieces[start:end]).strip():
+                yield piece
+            start = end
+
+    def _piece(self, text: str, away: bool | None) -> list[Character]:
+        typed = key(text)
+        if typed in self._by_key:
+            return [self._by_key[typed]]
+        if typed in GROUPS:
+            found = [each for each in self._by_key.values() if each.npc in GROUPS[typed]]
+        elif "*" in typed:
+            pattern = typed.replace("[", "[[]").replace("?", "[?]")
+            found = [each for name, each in self._by_key.items() if fnmatchcase(name, pattern)]
+        elif "-" in typed and (span := re.fullmatch(r"(.*\D)(\d{1,9})-(\d{1,9})", typed)):
+            return self._range(text, span[1], range(int(span[2]), int(span[3]) + 1))
+        else:
+            return [self.one(text)]
+        matched = [each for each in found if away in (None, each.away)]
+        if found and not matched:
+            where = "on stage" if away else "away"
+            names = listed(each.name for each in found)
+            raise Refusal(f"'{text}' matches only those who are {where}: {names}.", "name them")
+        if not matched:
+            raise self._unknown(text)
+        return matched
+
+    def _range(self, text: str, typed: str, numbers: range) -> list[Character]:
+        groups: dict[str, list[Character]] = {}
+        for name, character in self._by_key.items():
+            stem, number = numbered(name)
+            if number is not None and number in numbers and stem.startswith(typed):
+                groups.setdefault(stem, []).append(character)
+        if not groups:
+            return [self.one(text)]
+        if typed not in groups and len(groups) > 1:
+            stems = listed((numbered(group[0].name)[0].strip() for group in groups.values()), "or")
+            raise Refusal(f"'{text}' could be {stems}.", "type more of the name")
+        return groups.get(typed) or groups.popitem()[1]
+
+    def _unknown(self, text: str) -> Refusal:
+        from difflib import get_close_matches
+
+        text = text[: 2 * limits.NAME]
+        close = get_close_matches(key(text), self._by_key, n=4)
+        names = [self._by_key[each].name for each in close or self._by_key]
+        if close:
+            hint = f"did you mean {listed(names, 'or')}?"
+        else:
+            hint = f"choose from {listed(names)}" if names else f"enc add {quote(text)}"
+        return Refusal(f"Nobody {self._where} matches '{text}'.", hint)
+
+
+def _begins(name: str, typed: str) -> bool:
+    stem, number = numbered(typed)
+    if number is None:
+        return name.startswith(typed)
+    # A number is never cut short: gob2 is not the beginning of Goblin 20.
+    if name.startswith(typed) and not name[len(typed) :][:1].isdecimal():
+        return True
+    return bool(stem) and name.startswith(stem) and numbered(name)[1] == number
