@@ -1,0 +1,67 @@
+"""`show`: everything that is known about one entry."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from encounter_log.actions.base import Action
+from encounter_log.corrections import amendable
+from encounter_log.entry import Body, Redo, Undo, corrected
+from encounter_log.story.lines import Beat
+from encounter_log.story.ripple import correct
+from encounter_log.story.story import Story
+from encounter_log_projections import narration
+from encounter_log_projections.differences import ripple_lines
+from encounter_log_projections.moments import Place, Revision, told
+
+
+class Account(Struct):
+    entry: int
+    at: datetime
+    author: str
+    reason: str
+    text: str
+    command: str
+    declared: Body
+    place: Place | None = None
+    first_seen: list[str] = []
+    as_it_stands: list[str] = []
+    corrections: list[Revision] = []
+    ripple: list[str] = []  # for a correction: all that it changed when it was recorded
+
+
+def account(story: Story, number: int) -> Account:
+    entry = story.entry(number)
+    body = entry.body
+    placed = not isinstance(body, Undo | Redo)
+    beat = story.at(number if placed else corrected(body)[0])
+    if isinstance(body, Action):
+        seen, ripple = story.as_seen(number), []
+    else:
+        seen, changed = correct(story.as_seen(number - 1), entry)
+        ripple = ripple_lines(seen, changed)
+    first = seen.at(beat.number)
+    names = seen.names(first)
+    result = Account(
+        *(number, entry.at, entry.author, entry.reason),
+        *(narration.sentence(names, body), narration.command(names, body), body),
+        ripple=ripple,
+    )
+    if placed:
+        moment = told(story, beat)
+        result.place, result.corrections = moment.place, moment.revisions
+        result.first_seen, result.as_it_stands = _lines(seen, first), _lines(story, beat)
+    return result
+
+
+def editable(story: Story, number: int) -> str:
+    """An `amend` command that holds the entry's action as it stands, ready to be changed."""
+    line = amendable(story, number)
+    return f"amend {number} {narration.command(story.names(story.at(number)), line.action)}"
+
+
+def _lines(story: Story, beat: Beat) -> list[str]:
+    if beat.line.undone:
+        return ["Undone: it has no effect."]
+    moment = told(story, beat)
+    return [moment.text, *moment.details, *[f"Lapsed: {beat.lapse}"] * bool(beat.lapse)]

@@ -1,0 +1,195 @@
+"""What the players may know. This is the one filter, for their screen and for every export."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from encounter_log.actions.base import Action
+from encounter_log.phrases import Names
+from encounter_log.rules import steps
+from encounter_log.rules.steps import Step
+from encounter_log.rules.table import Character, Table
+from encounter_log.story.lines import Beat
+from encounter_log.story.story import Story
+from encounter_log_projections import narration
+from encounter_log_projections.boxes import StatusBox, borne, in_order, word
+from encounter_log_projections.moments import Audience, Moment, Moved, Place, mark
+
+
+class Players(Audience):
+    """They see players in full, and NPCs on stage by a word and their conditions."""
+
+    players = True
+
+    def __init__(self, story: Story, beats: Iterable[Beat] | None = None) -> None:
+        """Given the beats to be told, it also keeps back NPCs whom the players never met in them.
+
+        Those are the NPCs who were hidden, sent away or renamed before any play went on.
+        """
+        super().__init__(story)
+        self._met = None if beats is None else _met(story, beats)
+
+    def sees(self, character: Character) -> bool:
+        if character.hidden or character.away:
+            return False
+        return self._met is None or (character.id, character.name, character.npc) in self._met
+
+    def shown(self, table: Table) -> list[Character]:
+        return [each for each in in_order(table) if self.sees(each)]
+
+    def knows_numbers_of(self, character: Character) -> bool:
+        return not character.npc
+
+    def box(self, table: Table, character: Character) -> StatusBox:
+        if character.conditions:
+            table = self._visible(table)
+        if not character.npc:
+            return super().box(table, character)
+        said = word(self.system, character)
+        conditions = borne(table, _veiled(character))
+        return StatusBox(
+            character.id, character.name, True, False, False, said, said, [said], {}, [], conditions
+        )
+
+    def acting(self, table: Table) -> Character | None:
+        """During a hidden turn the marker rests on a neighbour, since a gap would give it away."""
+        turn, acting = table.turn, table.acting
+        if not (turn and table.encounter) or (acting and self.sees(acting)):
+            return acting
+        seen = [seat for seat in table.encounter.order if self.sees(table.characters[seat.who])]
+        seen = [s for s in seen if word(self.system, table.characters[s.who]) != "down"] or seen
+        nearest = [seat for seat in seen if seat.rank < turn.rank][-1:] or seen
+        return table.characters[nearest[0].who] if nearest else None
+
+    def source(self, beat: Beat) -> str | None:
+        source = beat.line.action.source
+        return source if source and self._seen(beat, source) else None
+
+    def changes(self, beat: Beat) -> list[Moved]:
+        moved = [(each, self._seen(beat, each.who)) for each in super().changes(beat)]
+        return [
+            replace(each, before=None, after=None) if character.npc else each
+            for each, character in moved
+            if character and not (character.npc and each.cause in ("start", "set", "reset"))
+        ]
+
+    def moment(self, beat: Beat) -> Moment | None:
+        if not beat.counts:
+            return None
+        names, action = self.story.names(beat), self._public(beat)
+        done = [step for step in beat.steps if self._knows(beat, step)]
+        subjects = action.subjects if action else ()
+        details = narration.arithmetic(names, self._visible(beat.table), done, subjects)
+        details += self._looks(beat)
+        if action:
+            text, details = action.tell(names), narration.rolls(action) + details
+        elif details:
+            text = details.pop(0)
+        else:
+            return None
+        place = Place.of(beat.table, beat.before)
+        kind = action.command() if action else ""
+        moment = Moment(beat.number, beat.line.entry.at, place, kind, text, details)
+        moment.source, moment.mark = self.source(beat) if action else None, mark(beat)
+        moment.steps = done + self._blows(beat)
+        return moment
+
+    def _seen(self, beat: Beat, who: str) -> Character | None:
+        character = beat.table.characters.get(who) or beat.before.characters.get(who)
+        return character if character and self.sees(character) else None
+
+    def _visible(self, table: Table) -> Table:
+        seen = {who: _veiled(each) for who, each in table.characters.items() if self.sees(each)}
+        return replace(table, characters=seen)
+
+    def _public(self, beat: Beat) -> Action | None:
+        """The action with only the subjects and the attacker that may be named."""
+        action = beat.line.action
+        if not action.subjects:
+            return action if action.for_players else None
+        kept = tuple(
+            who
+            for who in action.subjects
+            if (character := self._seen(beat, who))
+            and (action.in_the_open or not character.npc)
+            and not self._unmasked(beat, who)
+        )
+        return action.as_seen(kept, self.source(beat)) if kept else None
+
+    def _unmasked(self, beat: Beat, who: str) -> bool:
+        """Whether a name that the players never knew was changed here."""
+        before, after = beat.before.characters.get(who), beat.table.characters.get(who)
+        return bool(before and after and before.name != after.name and not self.sees(before))
+
+    def _knows(self, beat: Beat, step: Step) -> bool:
+        if isinstance(step, steps.Scene):
+            return True
+        character = self._seen(beat, step.who)
+        if character is None or self._unmasked(beat, step.who):
+            return False
+        if isinstance(step, steps.Stacked):
+            return not (character.npc and _measures_wounds(beat, step))
+        return not character.npc or isinstance(step, steps.Left | steps.Turn)
+
+    def _looks(self, beat: Beat) -> list[str]:
+        """How NPCs now look, where that has changed."""
+        looks: dict[str, list[str]] = {}
+        for who, now in beat.table.characters.items():
+            was = beat.before.characters.get(who)
+            if now is was or not (now.npc and self.sees(now)):
+                continue
+            if not (was and self.sees(was)):
+                deed = "" if beat.line.action.in_the_open else "appears"
+            else:
+                said = word(self.system, now)
+                deed = f"is {said}" * (said != word(self.system, was))
+            looks.setdefault(deed, []).append(who)
+        current = Names(self.system, lambda who: beat.table.characters[who].name, False)
+        return [current.do(ids, deed) for deed, ids in looks.items() if deed]
+
+    def _blows(self, beat: Beat) -> list[Step]:
+        """For statistics: what was declared against NPCs, and their falls."""
+        blows: list[Step] = []
+        for step in beat.steps:
+            if not isinstance(step, steps.Damage | steps.Became):
+                continue
+            if (character := self._seen(beat, step.who)) and character.npc:
+                blows.append(
+                    step
+                    if isinstance(step, steps.Became)
+                    else steps.Damage(step.who, step.declared, 0)
+                )
+        return blows
+
+
+def _veiled(character: Character) -> Character:
+    """An NPC without the state and the Stacks that would tell its numbers."""
+    if not character.npc:
+        return character
+    conditions = tuple(replace(c, stacks=1) if c.separate else c for c in character.conditions)
+    return replace(character, state="ok", conditions=conditions)
+
+
+def _measures_wounds(beat: Beat, step: steps.Stacked) -> bool:
+    versions = (table.characters.get(step.who) for table in (beat.before, beat.table))
+    held = (each for character in versions if character for each in character.conditions)
+    return any(each.separate and each.name == step.condition for each in held)
+
+
+def _met(story: Story, beats: Iterable[Beat]) -> set[tuple[str, str, bool]]:
+    """Who was on stage while play went on or as it stopped, and has not been hidden since."""
+    met: set[tuple[str, str, bool]] = set()
+    last: dict[str, Character] = {}
+    table = Table()
+    for beat in beats:
+        table = beat.table
+        last.update(table.characters)
+        if beat.counts and beat.line.action.opens_episode:
+            met.update(_on_stage(beat.before))
+    met.update(_on_stage(table))
+    last.update(story.table.characters)
+    return {each for each in met if not last[each[0]].hidden}
+
+
+def _on_stage(table: Table) -> list[tuple[str, str, bool]]:
+    return [(c.id, c.name, c.npc) for c in table.characters.values() if not (c.hidden or c.away)]
