@@ -1,0 +1,3 @@
+from encounter_log_cli import main
+
+main()

@@ -1,0 +1,126 @@
+"""What all commands have in common: an example, a session, and numbers that may be negative."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from encounter_log import Malformed
+from encounter_log_cli.session import Session
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+Completer = Callable[[click.Context, click.Parameter, str], "list[CompletionItem]"]
+# Marks a word such as -2 or -1d4, which click would take for an option. No real word holds it.
+_SHIELD = "\0"
+
+
+def session_of(ctx: click.Context) -> Session:
+    """Made on first use, since help and completion do not run a group's callback."""
+    root = ctx.find_root()
+    if not isinstance(root.obj, Session):
+        given = root.params.get("file")
+        path = given if isinstance(given, Path) else os.environ.get("ENCOUNTER_LOG_FILE")
+        root.obj = Session(
+            Path(os.path.expanduser(path or "campaign.db")), root.params.get("author")
+        )
+        root.call_on_close(root.obj.close)
+    session: Session = root.obj
+    return session
+
+
+def completes(what: str) -> Completer:
+    """The function of that name in `completion`, which loads only if Tab is pressed."""
+
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+        from encounter_log_cli import completion
+
+        return completion.offer(what, ctx, typed)
+
+    return complete
+
+
+class Verb(click.Command):
+    """A command with examples. Its callback takes the session first."""
+
+    def __init__(self, *args: Any, examples: Sequence[str], scriptable: bool = True, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+        self.scriptable = scriptable
+
+    def bare_words(self, args: list[str]) -> Iterator[int]:
+        """The positions of the words that are neither an option nor an option's value."""
+        options = (each for each in self.params if isinstance(each, click.Option))
+        valued = {name for each in options if not each.is_flag for name in each.opts}
+        is_value = False
+        for index, word in enumerate(args):
+            is_option = word.startswith("-") and not _is_negative(word) and word != "-"
+            if not (is_value or is_option):
+                yield index
+            is_value = not is_value and word in valued
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        shielded = [n for n in self.bare_words(args) if _is_negative(args[n])]
+        for index in shielded:
+            args[index] = _SHIELD + args[index]
+        if "--file" in args and not ctx.resilient_parsing and "--" not in args:
+            raise Malformed("--file goes before the command.", f"enc --file PATH {self.name} ...")
+        rest = super().parse_args(ctx, args)
+        for key, value in ctx.params.items() if shielded else ():
+            if isinstance(value, str):
+                ctx.params[key] = value.lstrip(_SHIELD)
+            elif isinstance(value, tuple):
+                ctx.params[key] = tuple(each.lstrip(_SHIELD) for each in value)
+        return rest
+
+    def invoke(self, ctx: click.Context) -> Any:
+        session = session_of(ctx)
+        if session.held is not None and not self.scriptable:
+            raise Malformed(f"`{self.name}` cannot be part of a script.", "run it on its own")
+        assert self.callback
+        return self.callback(session, **ctx.params)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples" if self.examples[1:] else "Example"):
+            for example in self.examples:
+                formatter.write(f"  enc {example}\n")
+
+
+def verb(
+    name: str, *examples: str, scriptable: bool = True, cls: type[Verb] = Verb
+) -> Callable[[Callable[..., Any]], Verb]:
+    return click.command(name, cls=cls, examples=examples, scriptable=scriptable)
+
+
+def _is_negative(word: str) -> bool:
+    return word[:1] == "-" and word[1:].removeprefix("d")[:1].isdecimal()
+
+
+def entry_number(typed: str) -> int:
+    digits = typed.removeprefix("#")
+    if not digits.isdecimal() or len(digits) > 15:
+        raise Malformed(f"'{typed}' is not an entry number.", "see the numbers with: enc log")
+    return int(digits)
+
+
+def _which(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | str | None:
+    if typed is None or typed.lower() == "last":
+        return typed and "last"
+    if not typed.isdecimal() or len(typed) > 15:
+        raise click.BadParameter(f"'{typed}' is not a number or 'last'.")
+    return int(typed)
+
+
+def scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for kind in ("Encounter", "Episode"):
+        help = f"Only this {kind}: a number, or last."
+        option = click.option(f"--{kind.lower()}", metavar="N", callback=_which, help=help)
+        command = option(command)
+    return command
+
+
+FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

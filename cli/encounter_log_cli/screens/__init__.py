@@ -1,0 +1,1 @@
+"""Drawing projections as rows of text."""

@@ -1,0 +1,97 @@
+"""The log, one entry, and the ledger behind a number."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from encounter_log_cli.terminal import Row, paragraph
+
+if TYPE_CHECKING:
+    from encounter_log_projections.account import Account
+    from encounter_log_projections.history import History
+    from encounter_log_projections.ledger import Ledger, Why
+
+DETAILS = 6
+
+
+def when(at: datetime) -> str:
+    """By the clock at the table."""
+    return f"{at:%Y-%m-%d %H:%M}"
+
+
+def log_rows(history: "History", headings: bool) -> Iterator[Row]:
+    if history.more:
+        yield [("Earlier entries are left out. For all of them: --last 0", "dim")]
+    if not history.entries:
+        yield ["No entry matches."]
+    digits = max((len(str(row.entry)) for row in history.entries), default=0)
+    indent = " " * (digits + 2)
+    shown: tuple[str, ...] = ()
+    for row in history.entries:
+        place = row.headings
+        if headings and place != shown and (shown or any(place)):
+            same_fight = place[:2] == shown[:2]
+            yield from [[]] * bool(shown and not same_fight)
+            title = " · ".join(filter(None, place[2:] if same_fight else place))
+            yield from paragraph(title or "Between Episodes", "bold", "── ")
+        shown = place
+        text = row.text + f" [{row.mark}]" * bool(row.mark)
+        yield from paragraph(text, "warn" * bool(row.mark), (f"{row.entry:>{digits}}  ", "accent"))
+        headed = [f"{each.partition(':')[0]} begins" for each in place]
+        details = [line for line in row.details if line not in headed]
+        if len(details) > DETAILS + 1:
+            details[DETAILS:] = [f"… the rest: enc show {row.entry}"]
+        for line in details + [f"Reason: {row.reason}"] * bool(row.reason):
+            yield from paragraph(line, "dim", indent)
+
+
+def account_rows(account: "Account") -> Iterator[Row]:
+    yield from paragraph(account.text, "bold", (f"{account.entry}  ", "accent"))
+    place = account.place
+    numbered = (
+        (("Episode", place.episode), ("Encounter", place.encounter), ("round", place.round))
+        if place
+        else ()
+    )
+    unchanged = account.as_it_stands == account.first_seen
+    sections = {
+        "Recorded": [f"{when(account.at)} by {account.author}"],
+        "During": [", ".join(f"{kind} {number}" for kind, number in numbered if number)],
+        "Reason": [account.reason],
+        "Command": [account.command],
+        "First seen": account.first_seen,
+        "As it stands": ["The same."] if unchanged and account.first_seen else account.as_it_stands,
+        "Corrections": [
+            f"{each.text} ({when(each.at)}, {each.author})" + f": {each.reason}" * bool(each.reason)
+            for each in account.corrections
+        ],
+        "Ripple": account.ripple,
+    }
+    for title, lines in sections.items():
+        for index, line in enumerate(filter(None, lines)):
+            yield from paragraph(line, lead=(f"  {'' if index else title:<14}", "dim"))
+
+
+def why_rows(why: "Why") -> Iterator[Row]:
+    still = [each for each in why.banks if not each.lines and len(why.banks) > 1]
+    for ledger in why.banks:
+        if ledger not in still:
+            yield from _ledger_rows(why.name, ledger)
+    for ledger in still:
+        since = f"entry {ledger.opening_entry}" if ledger.opening_entry else "long ago (see --all)"
+        yield from paragraph(f"{ledger.label} is {ledger.value}, unchanged since {since}.", "dim")
+
+
+def _ledger_rows(name: str, ledger: "Ledger") -> Iterator[Row]:
+    most = "" if ledger.max is None else f" of {ledger.max}"
+    yield from paragraph(f"{name}'s {ledger.label} is {ledger.value}{most}", "bold")
+    opening = ledger.opening_text or "Opening balance; for the lines before it, add --all"
+    table = [(str(ledger.opening_entry or ""), "", str(ledger.opening), opening)]
+    for line in ledger.lines:
+        text = f"{line.text} ({line.note})" if line.note else line.text
+        table.append((str(line.entry), f"{line.change:+}", str(line.balance), text))
+    a, b, c = (max(len(row[column]) for row in table) for column in range(3))
+    for entry, change, balance, text in table:
+        yield from paragraph(
+            text, lead=(f"  {entry:>{a}}  {change:>{b}} = {balance:>{c}}  ", "accent")
+        )

@@ -1,0 +1,78 @@
+"""What a recording command prints."""
+
+from collections.abc import Iterator
+
+from encounter_log import Outcome
+from encounter_log.entry import Amend, Insert, Redo, Undo, corrected
+from encounter_log.story.lines import Beat
+from encounter_log.story.story import Story
+from encounter_log_cli.terminal import Row, paragraph
+from encounter_log_projections import narration
+
+DETAILS = 24
+RIPPLE = 8
+RIPPLE_LINE = 230
+
+
+def entry_rows(number: str, text: str, details: list[str], room: int = 0) -> Iterator[Row]:
+    yield from paragraph(text, "bold", (f"{number}  ", "accent"), room)
+    for line in details:
+        yield from paragraph(line, lead=" " * (len(number) + 2), room=room)
+
+
+def outcome_rows(outcome: Outcome, dry_run: bool, full: bool = False) -> Iterator[Row]:
+    number = outcome.entry.number
+    indent = " " * (len(str(number)) + 2)
+    if outcome.beat:
+        names, details = outcome.story.names(outcome.beat), _details(outcome.story, outcome.beat)
+        if len(details) > DETAILS + 1 and not dry_run:
+            details[DETAILS:] = [f"… and {len(details) - DETAILS} more lines: enc show {number}"]
+        yield from entry_rows(str(number), outcome.beat.line.action.tell(names), details)
+    else:
+        yield from entry_rows(str(number), *_correction(outcome))
+        everything = "add --full" if dry_run else f"enc show {number}"
+        for index, line in enumerate(_ripple(outcome, "" if full else everything)):
+            yield from paragraph(
+                line, lead=(indent + ("Ripple: " if not index else " " * 8), "warn")
+            )
+    for remark in outcome.remarks:
+        yield from paragraph(remark, "warn", indent)
+    if dry_run:
+        yield [indent, ("Dry run: nothing was recorded.", "warn")]
+
+
+def _details(story: Story, beat: Beat) -> list[str]:
+    action = beat.line.action
+    arithmetic = narration.arithmetic(story.names(beat), beat.table, beat.steps, action.subjects)
+    return narration.rolls(action) + arithmetic
+
+
+def _correction(outcome: Outcome) -> tuple[str, list[str]]:
+    story, body = outcome.story, outcome.entry.body
+    if isinstance(body, Amend | Insert):
+        beat = story.at(outcome.entry.number)
+        return narration.sentence(story.names(beat), body), _details(story, beat)[:DETAILS]
+    assert isinstance(body, Undo | Redo)
+    numbers = corrected(body)
+    told = [
+        narration.sentence(story.names(story.at(number)), story.entry(number).body)
+        for number in numbers[:4]
+    ]
+    text = narration.sentence(story.names(story.at(numbers[0])), body)
+    if len(numbers) == 1:
+        return f"{text}: {told[0]}", []
+    lines = [f"{number}  {line}" for number, line in zip(numbers, told, strict=False)]
+    return text, lines + [f"… and {len(numbers) - 4} more"] * (len(numbers) > 4)
+
+
+def _ripple(outcome: Outcome, for_all: str) -> list[str]:
+    """Short enough to read aloud, unless there is no command to point to for all of it."""
+    from encounter_log_projections.differences import ripple_lines
+
+    assert outcome.ripple
+    lines = ripple_lines(outcome.story, outcome.ripple)
+    short = [line if len(line) <= RIPPLE_LINE else f"{line[:RIPPLE_LINE]}…" for line in lines]
+    if not for_all or (short == lines and len(lines) <= RIPPLE + 1):
+        return lines
+    more = f"… and {len(lines) - RIPPLE} more lines. " * (len(lines) > RIPPLE)
+    return [*short[:RIPPLE], f"{more}For all of it: {for_all}"]

@@ -1,0 +1,77 @@
+"""What commands share: the campaign file, and where their output goes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from encounter_log import Campaign, Refusal
+from encounter_log.rules.system import System
+from encounter_log_cli import terminal
+from encounter_log_cli.terminal import Row
+
+
+class Session:
+    def __init__(self, path: Path, author: str | None = None, **options: Any) -> None:
+        """The options are passed to `Campaign`."""
+        self.path = path
+        self.author = author
+        self.options = options
+        self.held: list[str] | None = None  # a script's output waits here until it has committed
+        self.reason = ""  # for a script's lines that give none
+        self._campaign: Campaign | None = None
+
+    @property
+    def campaign(self) -> Campaign:
+        if self._campaign is None:
+            options = {"author": self.author, "progress": self._progress, **self.options}
+            self._campaign = Campaign(self.path, **options)
+        return self._campaign
+
+    def _progress(self, done: int, total: int) -> None:
+        if self.held is None:  # a script shows its own
+            terminal.PROGRESS(done, total)
+
+    def system(self) -> System | None:
+        """For help and completion, which must work without a campaign."""
+        try:
+            return self.campaign.system
+        except Refusal:
+            return None
+
+    def close(self) -> None:
+        campaign, self._campaign = self._campaign, None
+        if campaign:
+            campaign.close()
+
+    @contextmanager
+    def recording(self, author: str | None) -> Iterator[Campaign]:
+        """A refusal inside says that nothing was recorded."""
+        campaign = self.campaign
+        usual = campaign.author
+        campaign.author = author or usual
+        try:
+            yield campaign
+        except Refusal as refusal:
+            if self.held is not None:
+                raise
+            raise nothing_recorded(refusal) from refusal
+        finally:
+            campaign.author = usual
+
+    def show(self, rows: Iterable[Row]) -> None:
+        self.write(terminal.rendered(rows))
+
+    def say(self, *lines: str, style: str = "") -> None:
+        self.show(row for line in lines for row in terminal.paragraph(line, style))
+
+    def write(self, text: str) -> None:
+        if self.held is None:
+            terminal.write(text)
+        else:
+            self.held.append(text)
+
+
+def nothing_recorded(refusal: Refusal) -> Refusal:
+    gap = "\n" if "\n" in refusal.message else " "
+    return type(refusal)(f"{refusal.message}{gap}Nothing was recorded.", refusal.hint)

@@ -1,0 +1,164 @@
+"""Printing: colour, width and progress. Users' text is made harmless here, and only here."""
+
+import codecs
+import io
+import os
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+# A row is a line of spans; a span is text, or text with one of the STYLES.
+Span = str | tuple[str, str]
+Row = list[Span]
+
+STYLES: dict[str, dict[str, Any]] = {
+    "bold": {"bold": True},
+    "dim": {"dim": True},
+    "good": {"fg": "green"},
+    "warn": {"fg": "yellow"},
+    "bad": {"fg": "red"},
+    "accent": {"fg": "cyan"},
+}
+_DIRECTION_MARKS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_UNSAFE = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_DIRECTION_MARKS)
+_HARMLESS = {code: " " if chr(code).isspace() else "\ufffd" for code in _UNSAFE}
+_PLAIN = {"→": "->", "█": "#", "░": ".", "·": "-", "…": "~", "−": "-", "─": "-", "–": "-", "│": "|"}
+
+
+def harmless(text: str) -> str:
+    return text if text.isprintable() else text.translate(_HARMLESS)
+
+
+def columns() -> int:
+    """Output fits 80 columns, and uses more of a terminal that has them."""
+    try:
+        return min(max(os.get_terminal_size(sys.stdout.fileno()).columns or 80, 40), 120)
+    except (OSError, ValueError):
+        return 80
+
+
+def width(text: str) -> int:
+    if _narrow(text):
+        return len(text)
+    import wcwidth
+
+    return wcwidth.width(harmless(text))
+
+
+def _narrow(text: str) -> bool:
+    """Whether each character takes one column, in which case the slow import can be spared."""
+    return text.isascii() or all(
+        letter in _PLAIN or (letter < "\u0590" and not unicodedata.combining(letter))
+        for letter in text
+    )
+
+
+def padded(text: str, to: int) -> str:
+    """Cut in the middle if need be, so that Goblin 1 and Goblin 2 stay apart."""
+    head, tail = text[:-3], text[-3:]
+    while width(text) > to and head:
+        head = head[:-1]
+        text = f"{head}…{tail}"
+    return text + " " * (to - width(text))
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    lines = [harmless(line) for line in text.split("\n")]
+    if all(width(line) <= room for line in lines):
+        return lines
+    if _narrow(text):
+        from textwrap import wrap
+    else:
+        from wcwidth import wrap
+    return [part for line in lines for part in wrap(line, room, break_on_hyphens=False) or [""]]
+
+
+def paragraph(text: str, style: str = "", lead: Span = "", room: int = 0) -> Iterator[Row]:
+    """Wrapped text, hanging under its lead."""
+    indent = width(lead if isinstance(lead, str) else lead[0])
+    for index, line in enumerate(wrapped(text, max((room or columns()) - indent, 20))):
+        yield [" " * indent if index else lead, (line, style)]
+
+
+def spans(row: Row) -> list[tuple[str, str]]:
+    pairs = ((span, "") if isinstance(span, str) else span for span in row)
+    return [(harmless(text), style) for text, style in pairs]
+
+
+def rendered(rows: Iterable[Row], stream: TextIO | None = None) -> str:
+    colour = (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+    colour = colour and os.environ.get("TERM") != "dumb"
+    return "".join(
+        "".join(
+            click.style(text, **STYLES[style]) if colour and style and text else text
+            for text, style in spans(row)
+        ).rstrip()
+        + "\n"
+        for row in rows
+    )
+
+
+def as_json(value: object) -> str:
+    """All ASCII, so that it survives any terminal and any code page."""
+    import json
+
+    return json.dumps(msgspec.to_builtins(value), indent=2).replace("\x7f", "\\u007f") + "\n"
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    PROGRESS.clear()
+    click.echo(text, file=stream, nl=False, color=True)
+
+
+def complain(message: str, hint: str = "") -> None:
+    rows = list(paragraph(message, lead=("Error: ", "bad")))
+    rows += paragraph(hint, lead=("Hint: ", "accent")) if hint else []
+    write(rendered(rows, sys.stderr), sys.stderr)
+
+
+def prepare() -> None:
+    """Where the output's code page lacks an arrow or a bar, use the nearest ASCII."""
+
+    def nearest(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        letters = error.object[error.start : error.end]
+        return "".join(_PLAIN.get(letter, "?") for letter in letters), error.end
+
+    codecs.register_error("nearest", nearest)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest")
+
+
+class Progress:
+    """A bar on a terminal's standard error, once a command has taken most of a second."""
+
+    def __init__(self) -> None:
+        self.drawn = False
+        self.restart()
+
+    def restart(self) -> None:
+        self._due = time.monotonic() + 0.8
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() < self._due or not total:
+            return
+        self._due = time.monotonic() + 0.1
+        if sys.stderr.isatty():
+            filled = 30 * done // total
+            bar = "█" * filled + "░" * (30 - filled)
+            click.echo(f"\rWorking {bar} {100 * done // total:3}%", err=True, nl=False)
+            self.drawn = True
+
+    def clear(self) -> None:
+        if self.drawn:
+            self.drawn = False
+            click.echo("\r" + " " * 44 + "\r", err=True, nl=False)
+
+
+PROGRESS = Progress()
