@@ -90,6 +90,10 @@ def spans(row: Row) -> list[tuple[str, str]]:
     return [(harmless(text), style) for text, style in pairs]
 
 
+def row_width(row: Row) -> int:
+    return sum(width(text) for text, _ in spans(row))
+
+
 def rendered(rows: Iterable[Row], stream: TextIO | None = None) -> str:
     colour = (stream or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
     colour = colour and os.environ.get("TERM") != "dumb"
@@ -113,6 +117,16 @@ def as_json(value: object) -> str:
 def write(text: str, stream: TextIO | None = None) -> None:
     PROGRESS.clear()
     click.echo(text, file=stream, nl=False, color=True)
+
+
+def write_file(pieces: Iterable[str]) -> None:
+    """An export on standard output: exact UTF-8 for a pipe, harmless text for a terminal."""
+    for piece in pieces:
+        if sys.stdout.isatty():
+            write("\n".join(map(harmless, piece.split("\n"))))
+        else:
+            sys.stdout.buffer.write(piece.encode())
+    sys.stdout.flush()
 
 
 def complain(message: str, hint: str = "") -> None:

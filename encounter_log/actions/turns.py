@@ -45,7 +45,7 @@ class Initiative(Action, frozen=True, tag="initiative"):
 
     def tell(self, names: Names) -> str:
         ranked = sorted(self.scores.items(), key=lambda pair: -int(pair[1]))
-        return "Initiative: " + listed((f"{names.of(who)} {n}" for who, n in ranked), most=30)
+        return "Initiative: " + listed((f"{names.of(who)} ({n})" for who, n in ranked), most=30)
 
     def spell(self, names: Names) -> list[str]:
         return [f"{names.of(who)}={score}" for who, score in self.scores.items()]

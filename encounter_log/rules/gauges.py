@@ -18,3 +18,7 @@ class Gauge(Struct, frozen=True):
     note: str = ""
     brief: bool = False  # it also belongs on the character's one line in the table
     echo: bool = False  # it only shows a condition in another form
+
+    @property
+    def reading(self) -> str:
+        return str(self.value) if self.max is None else f"{self.value}/{self.max}"

@@ -7,6 +7,8 @@ from encounter_log.rules.gauges import Gauge
 from encounter_log.rules.system import System
 from encounter_log.rules.table import Character, Condition, Table
 
+WORDS = ("down", "badly hurt", "hurt", "unhurt")
+
 
 class Bank(Struct, frozen=True):
     value: int
@@ -23,6 +25,10 @@ class Borne(Struct, frozen=True):
     def __str__(self) -> str:
         return self.name if self.stacks == 1 else f"{self.name} {self.stacks}"
 
+    @property
+    def in_full(self) -> str:
+        return f"{self} ({self.note})" if self.note else str(self)
+
 
 class StatusBox(Struct, frozen=True):
     id: str
@@ -31,13 +37,17 @@ class StatusBox(Struct, frozen=True):
     away: bool
     hidden: bool
     state: str
-    word: str  # unhurt, hurt, badly hurt or down
+    word: str  # one of WORDS
     tags: list[str] = []
     banks: dict[str, Bank] = {}
     gauges: list[Gauge] = []
     conditions: list[Borne] = []
     defenses: list[str] = []
     facts: list[str] = []
+
+    @property
+    def labels(self) -> list[str]:
+        return [*self.tags, *["away"] * self.away, *["hidden"] * self.hidden]
 
 
 class Status(Struct, frozen=True):

@@ -15,6 +15,7 @@ from encounter_log.story.story import Story
 from encounter_log_projections.boxes import in_order, status_box
 
 Value = int | str | None
+CONDITION = "condition "
 
 
 class Difference(Struct, frozen=True):
@@ -26,12 +27,13 @@ class Difference(Struct, frozen=True):
     after: Value
 
     def __str__(self) -> str:
-        if self.before is None and self.after == self.what:
-            return f"now {self.what}"
-        if self.after is None and self.before == self.what:
-            return f"no longer {self.what}"
+        what, is_condition = self.what.removeprefix(CONDITION), self.what.startswith(CONDITION)
+        if self.before is None and (is_condition or self.after == what):
+            return f"now {what}" + f" {self.after}" * (self.after not in (1, what))
+        if self.after is None and (is_condition or self.before == what):
+            return f"no longer {what}"
         before, after = ("none" if each is None else each for each in (self.before, self.after))
-        return f"{self.what} {before} → {after}"
+        return f"{what} {before} → {after}"
 
 
 def differences(system: System, old: Table, new: Table) -> list[Difference]:
@@ -142,13 +144,15 @@ def _sheet(system: System, table: Table, character: Character) -> dict[str, Valu
     """Everything in a Status Box. A plain yes is a key whose value is itself."""
     box = status_box(system, table, character)
     sheet: dict[str, Value] = {"name": box.name}
-    for gauge in box.gauges:
-        if not gauge.echo:
-            sheet[gauge.label] = gauge.value
+    sheet |= {gauge.label: gauge.value for gauge in box.gauges if not gauge.echo}
+    sheet |= {system.label(name): bank.value for name, bank in box.banks.items()}
+    for each in box.conditions:
+        stacks = f"{each.stacks} ({each.note})" if each.note else each.stacks
+        others = sheet.get(CONDITION + each.name)
+        sheet[CONDITION + each.name] = f"{others} + {stacks}" if others else stacks
     sheet |= {f"maximum {system.label(name)}": bank.max for name, bank in box.banks.items()}
     flags = {box.state: box.state != "ok", "away": box.away, "hidden": box.hidden, "NPC": box.npc}
     labels = [flag for flag, holds in flags.items() if holds]
-    labels += [f"{each} ({each.note})" if each.note else str(each) for each in box.conditions]
     labels += [f"has {each}" for each in box.defenses] + [f"'{each}'" for each in box.facts]
     for label in labels:
         while label in sheet:

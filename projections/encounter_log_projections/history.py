@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from encounter_log.actions.cast import Add, Edit
 from encounter_log.entry import Entry, Redo, Undo, corrected, declared, kind
@@ -136,9 +136,17 @@ def _standing_of(entry: Entry, beat: Beat) -> list[str]:
 def _row(
     entry: Entry, beat: Beat, name: str, text: str, details: list[str], marks: list[str], why: str
 ) -> Row:
-    place = astuple(Place.of(beat.table, beat.before))
-    rest = (entry.number, entry.at, entry.author, why, name, text, details, ", ".join(marks))
-    return Row(*place, *rest)
+    return Row(
+        **asdict(Place.of(beat.table, beat.before)),
+        entry=entry.number,
+        at=entry.at,
+        author=entry.author,
+        reason=why,
+        kind=name,
+        text=text,
+        details=details,
+        mark=", ".join(marks),
+    )
 
 
 def _changed(beat: Beat) -> list[str]:

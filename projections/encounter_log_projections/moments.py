@@ -86,6 +86,17 @@ class Moment(Struct):
     first_ruled: str = ""
     revisions: list[Revision] = []
 
+    @property
+    def notes(self) -> list[str]:
+        labelled = {"Lapsed": self.lapse, "Reason": self.reason, "First ruled": self.first_ruled}
+        return [f"{label}: {text}" for label, text in labelled.items() if text]
+
+    @property
+    def rulings(self) -> list[str]:
+        """The notes, then every correction with its reason."""
+        told = (r.text + f" (reason: {r.reason})" * bool(r.reason) for r in self.revisions)
+        return [*self.notes, *told]
+
 
 class Audience:
     """The GM, who sees everything."""

@@ -131,5 +131,5 @@ def _noted(text: str, note: str) -> str:
 def _turn(table: Table, who: str) -> str:
     character = table.characters[who]
     under = [character.state] * (character.state != "ok")
-    under += [_noted(str(each), each.note) for each in borne(table, character)]
+    under += [each.in_full for each in borne(table, character)]
     return f"{character.name}'s turn" + f": {', '.join(under)}" * bool(under)

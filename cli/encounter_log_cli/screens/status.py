@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 from encounter_log.phrases import listed, titled
 from encounter_log.rules.gauges import Gauge
-from encounter_log_cli.terminal import Row, Span, columns, padded, paragraph, width, wrapped
+from encounter_log_cli.terminal import (
+    Row,
+    Span,
+    columns,
+    padded,
+    paragraph,
+    row_width,
+    width,
+    wrapped,
+)
 from encounter_log_projections.boxes import Status, StatusBox
 
 BAR = 10
@@ -38,10 +47,6 @@ def heading(status: Status) -> list[str]:
     return parts + [f"{status.turn}'s turn"] * bool(status.turn)
 
 
-def fraction(gauge: Gauge) -> str:
-    return str(gauge.value) if gauge.max is None else f"{gauge.value}/{gauge.max}"
-
-
 def _drawn(gauge: Gauge, cells: int = BAR) -> str:
     """A cell for each point if they fit. Otherwise, never empty or full unless it really is."""
     most = gauge.max or 0
@@ -60,10 +65,6 @@ def _tone(gauge: Gauge) -> str:
     return (
         "good" if gauge.value * 2 > gauge.max else "warn" if gauge.value * 4 > gauge.max else "bad"
     )
-
-
-def _labels(box: StatusBox) -> list[str]:
-    return [*box.tags, *["away"] * box.away, *["hidden"] * box.hidden]
 
 
 def _table_rows(status: Status, room: int) -> Iterator[Row]:
@@ -99,7 +100,7 @@ def _lead(status: Status, box: StatusBox, digits: int, names: int) -> Row:
 def _column(gauges: list[Gauge | None], label: str) -> list[Row]:
     """The header's cell, then one for each character, all of one width."""
     bars = [_drawn(each) if each else "" for each in gauges]
-    numbers = [fraction(each) if each and each.max else "–" if each else "" for each in gauges]
+    numbers = [each.reading if each and each.max else "–" if each else "" for each in gauges]
     bar_width, number_width = max(map(len, bars)), max(map(len, numbers))
     bar_width = max(bar_width, len(label) - number_width - 1)
     header: Row = [(f"  {label}".ljust(bar_width + number_width + 3), "dim")]
@@ -113,12 +114,11 @@ def _with_remarks(box: StatusBox, row: Row, shared: list[str], room: int) -> Ite
     """What has no column follows the bars, and runs on beneath them if it must."""
     brief = (each for each in box.gauges if each.brief and each.label not in shared)
     counters = [
-        f"{each.label} {fraction(each) if each.style != 'counter' else each.value}"
-        for each in brief
+        f"{each.label} {each.reading if each.style != 'counter' else each.value}" for each in brief
     ]
-    labels = _labels(box)
+    labels = box.labels
     remarks = ", ".join([*labels, *map(str, box.conditions), *counters])
-    used = sum(width(span if isinstance(span, str) else span[0]) for span in row) + 2
+    used = row_width(row) + 2
     style = TONES[box.word] if box.tags else ""
     if width(remarks) > room - used and room - used < 24:
         yield row
@@ -130,7 +130,7 @@ def _with_remarks(box: StatusBox, row: Row, shared: list[str], room: int) -> Ite
 
 
 def _box_rows(status: Status, box: StatusBox, room: int) -> Iterator[Row]:
-    about = ["NPC"] * box.npc + _labels(box)
+    about = ["NPC"] * box.npc + box.labels
     about += [f"initiative {n}" for name, n in status.initiative.items() if name == box.name]
     yield from paragraph(" · ".join([box.name, *about]), "bold", room=room)
     label_width = min(max([10, *(width(each.label) for each in box.gauges)]), NAME)
@@ -141,13 +141,13 @@ def _box_rows(status: Status, box: StatusBox, room: int) -> Iterator[Row]:
     pictures = {each.label: _drawn(each, 2 * BAR) for each in box.gauges if each.style != "counter"}
     for gauge in box.gauges:
         picture = pictures.get(gauge.label, "")
-        text = "  ".join(filter(None, ["" if gauge.echo else fraction(gauge), gauge.note]))
+        text = "  ".join(filter(None, ["" if gauge.echo else gauge.reading, gauge.note]))
         if picture:
             drawing = picture.ljust(max(map(len, pictures.values())) * (not gauge.echo))
             yield [lead(gauge.label), (drawing, _tone(gauge)), f" {text}"]
         else:
             yield from paragraph(text, lead=lead(gauge.label), room=room)
-    conditions = [f"{each} ({each.note})" if each.note else str(each) for each in box.conditions]
+    conditions = [each.in_full for each in box.conditions]
     for label, lines in (
         ("Conditions", conditions),
         ("Defenses", box.defenses),

@@ -162,8 +162,9 @@ class StatusBox(System):
 
     def gauges(self, character: Character, table: Table) -> list[Gauge]:
         def counter(bank: str, brief: bool = False, note: str = "") -> list[Gauge]:
-            held = bank in character.banks
-            return [self.gauge(character, bank, "counter", brief, note)] if held else []
+            has_one = character.banks.get(bank) or (bank in character.banks and not character.npc)
+            shown = has_one or (bank not in STARTING and character.maxima[bank])
+            return [self.gauge(character, bank, "counter", brief, note)] if shown else []
 
         luck = character.banks.get("luck", 0)
         modifiers = f"{luck:+} to {'Luck Tests and all other Tests' if luck < 0 else 'Luck Tests'}"

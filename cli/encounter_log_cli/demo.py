@@ -1,0 +1,39 @@
+"""`demo`: a short story in a new temporary folder, where no real campaign can be."""
+
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+
+from encounter_log.rules.system import System
+from encounter_log.words.quoting import quote, split
+from encounter_log_cli.app import dispatch
+from encounter_log_cli.session import Session
+from encounter_log_cli.terminal import paragraph
+from encounter_log_projections.exports import export
+from encounter_log_projections.scope import Scope
+
+
+def run_demo(system: System) -> None:
+    folder = Path(tempfile.mkdtemp(prefix="enc-demo-"))
+    session = Session(folder / "demo.db", "Demo", dice=Random(1))
+    script = (files(__package__) / "demos" / f"{system.name}.txt").read_text("utf-8")
+    try:
+        for line in script.splitlines():
+            if not line or line.startswith("#"):
+                session.say(line.removeprefix("# "), style="warn")
+            else:
+                session.show(paragraph(f"enc {line}", "good", ("$ ", "dim")))
+                dispatch(split(line), session)
+        export(Scope(session.campaign.story), folder / "replay.html")
+    finally:
+        session.close()
+    enc = f"enc --file {quote(str(session.path))}"
+    suggestions = {
+        "Open the GM's replay of this story in a browser": str(folder / "replay.html"),
+        "Play on, and try log, undo and replay": f"{enc} shell",
+        "Start a campaign of your own": f'enc init "My campaign" --rules {system.name}',
+    }
+    session.show([[], [("What to try next", "bold")]])
+    for what, how in suggestions.items():
+        session.show([[f"  {what}:"], [(f"    {how}", "good")]])

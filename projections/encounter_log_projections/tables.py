@@ -1,0 +1,225 @@
+"""The story as queryable tables. They are built afresh for `stats` and for the SQLite export."""
+
+from collections import defaultdict
+from typing import Any
+
+from sqlite_utils import Database
+
+from encounter_log.rules.steps import Became, Damage
+from encounter_log.rules.table import Character
+from encounter_log.story.lines import Beat
+from encounter_log_projections.moments import Moment
+from encounter_log_projections.scope import Scope
+
+BATCH = 5_000
+
+# The first column is the primary key. A string in place of a type names the table referred to.
+SCHEMA: dict[str, dict[str, Any]] = {
+    "episodes": {"number": int, "title": str},
+    "encounters": {"number": int, "title": str, "episode": "episodes", "rounds": int},
+    "characters": {"id": str, "name": str, "npc": bool, "joined": int},
+    "entries": {
+        "number": int,
+        "position": int,
+        "time": str,
+        "kind": str,
+        "text": str,
+        "details": str,
+        "episode": "episodes",
+        "encounter": "encounters",
+        "round": int,
+        "source": "characters",
+        "mark": str,
+        "author": str,
+        "reason": str,
+    },
+    "corrections": {"id": int, "entry": "entries", "corrects": "entries"},
+    "changes": {
+        "id": int,
+        "entry": "entries",
+        "character": "characters",
+        "bank": str,
+        "before": int,
+        "after": int,
+        "cause": str,
+    },
+    "hits": {
+        "id": int,
+        "entry": "entries",
+        "target": "characters",
+        "declared": int,
+        "actual": int,
+        "prevented": int,
+        "absorbed": int,
+    },
+    "falls": {"id": int, "entry": "entries", "character": "characters"},
+    "appearances": {"id": int, "encounter": "encounters", "character": "characters", "rounds": int},
+}
+
+TALLIES = (
+    *("dealt_declared", "dealt", "taken_declared", "taken", "prevented", "absorbed", "healed"),
+    *("biggest_hit", "times_down", "rounds"),
+)
+
+
+def _tally(table: str, character: str, where: str = "1", **values: str) -> str:
+    columns = ", ".join(f"{values.get(name, 0)} AS {name}" for name in TALLIES)
+    joined = "" if table == "appearances" else " JOIN entries ON entries.number = entry"
+    return (
+        f"SELECT {character} AS character, encounter, {columns} FROM {table}{joined} WHERE {where}"
+    )
+
+
+def _totals(*but: str) -> str:
+    """A total is NULL, not too small, if any of its parts is secret."""
+    return ", ".join(
+        f"CASE WHEN count(t.{name}) = count(*) "
+        f"THEN {'max' if name == 'biggest_hit' else 'sum'}(t.{name}) END AS {name}"
+        for name in TALLIES
+        if name not in but
+    )
+
+
+_BY_CHARACTER = (
+    f"c.id, c.name, c.npc, {_totals()} FROM tallies t JOIN characters c ON c.id = character"
+)
+VIEWS = {
+    "tallies": " UNION ALL ".join(
+        [
+            _tally(
+                "hits", "source", dealt_declared="declared", dealt="actual", biggest_hit="actual"
+            ),
+            _tally(
+                *("hits", "target", "1"),
+                taken_declared="declared",
+                taken="actual",
+                prevented="prevented",
+                absorbed="absorbed",
+            ),
+            _tally("changes", "character", "cause = 'absorbed'", absorbed="before - after"),
+            _tally("changes", "character", "cause = 'healed'", healed="after - before"),
+            _tally("falls", "character", times_down="1"),
+            _tally("appearances", "character", rounds="rounds"),
+        ]
+    ),
+    "character_stats": f"SELECT {_BY_CHARACTER} GROUP BY c.id ORDER BY c.npc, c.joined",
+    "encounter_character_stats": (
+        f"SELECT encounter, {_BY_CHARACTER} WHERE encounter IS NOT NULL "
+        "GROUP BY encounter, c.id ORDER BY encounter, c.npc, c.joined"
+    ),
+    "encounter_stats": (
+        f"SELECT e.number AS encounter, e.title, e.rounds, {_totals('rounds')} "
+        "FROM encounters e LEFT JOIN tallies t ON t.encounter = e.number GROUP BY e.number"
+    ),
+    "spending": (
+        "SELECT character, encounter, bank, sum(abs(after - before)) AS spent "
+        "FROM changes JOIN entries ON entries.number = entry "
+        "WHERE cause = 'spent' AND after IS NOT NULL GROUP BY character, encounter, bank"
+    ),
+    "ledger": (
+        "SELECT entry, time, episode, encounter, round, name, bank, before, after, cause, text "
+        "FROM changes JOIN entries ON entries.number = entry "
+        "JOIN characters ON characters.id = character ORDER BY changes.id"
+    ),
+}
+
+
+class Tables:
+    """Give it each moment in turn, then call `finish`."""
+
+    def __init__(self, db: Database, scope: Scope) -> None:
+        self.db, self.story, self.audience = db, scope.story, scope.audience
+        self._rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self._latest: dict[str, dict[Any, tuple[Any, ...]]] = defaultdict(dict)
+        self._rounds: dict[tuple[int, str], set[int]] = defaultdict(set)
+        self._corrections: set[int] = set()
+        self._position = 0
+        for name, columns in SCHEMA.items():
+            links = {column: to for column, to in columns.items() if isinstance(to, str)}
+            keys = {column: next(iter(SCHEMA[to].items())) for column, to in links.items()}
+            db.table(name).create(
+                columns | {column: kind for column, (_, kind) in keys.items()},
+                pk=next(iter(columns)),
+                foreign_keys=[(column, links[column], key) for column, (key, _) in keys.items()],
+            )
+
+    def add(self, beat: Beat, moment: Moment) -> None:
+        self._position += 1
+        self._add_scene(beat, moment)
+        self._add_entries(beat, moment)
+        for each in self.audience.changes(beat):
+            row = (moment.entry, each.who, each.bank, each.before, each.after, each.cause)
+            self._rows["changes"].append((None, *row))
+        self._add_blows(beat, moment)
+        if self._position % BATCH == 0:
+            self._flush()
+
+    def finish(self) -> Database:
+        self._rows.update((name, list(rows.values())) for name, rows in self._latest.items())
+        self._rows["appearances"] = [(None, *key, len(n)) for key, n in self._rounds.items()]
+        self._flush()
+        for name, sql in VIEWS.items():
+            self.db.create_view(name, sql)
+        return self.db
+
+    def _add_scene(self, beat: Beat, moment: Moment) -> None:
+        place, latest = moment.place, self._latest
+        if place.episode:
+            latest["episodes"][place.episode] = (place.episode, place.episode_title)
+        if number := place.encounter:
+            began_in = latest["encounters"].get(number, (0, "", None))[2] or place.episode
+            latest["encounters"][number] = (number, place.encounter_title, began_in, place.round)
+        if self._position == 1:
+            self._add_characters(self.audience.shown(beat.before))
+        shown = self.audience.shown(beat.table)
+        self._add_characters(shown)
+        if beat.table.encounter and place.episode and place.encounter and place.round:
+            for each in shown:
+                if not (each.away or each.dead):
+                    self._rounds[place.encounter, each.id].add(place.round)
+
+    def _add_characters(self, characters: list[Character]) -> None:
+        known = self._latest["characters"]
+        for each in characters:
+            joined = known[each.id][3] if each.id in known else len(known) + 1
+            known[each.id] = (each.id, each.name, each.npc, joined)
+
+    def _add_entries(self, beat: Beat, moment: Moment) -> None:
+        place = moment.place
+        source = moment.source if moment.source in self._latest["characters"] else None
+        self._rows["entries"].append(
+            (
+                *(moment.entry, self._position, moment.at.isoformat(), moment.kind, moment.text),
+                *("\n".join(moment.details), place.episode, place.encounter, place.round, source),
+                *(moment.mark or None, moment.author or None, moment.reason or None),
+            )
+        )
+        for each in moment.revisions:
+            self._rows["corrections"].append((None, each.entry, moment.entry))
+            if each.entry not in self._corrections:
+                self._corrections.add(each.entry)
+                row = (each.entry, None, each.at.isoformat(), each.kind, each.text, *[None] * 6)
+                self._rows["entries"].append((*row, each.author, each.reason or None))
+
+    def _add_blows(self, beat: Beat, moment: Moment) -> None:
+        down = self.story.system.down
+        for step in moment.steps:
+            if type(step) is Damage:
+                known = self.audience.knows_numbers_of(beat.table.characters[step.who])
+                numbers = (step.actual, step.prevented, step.absorbed) if known else [None] * 3
+                self._rows["hits"].append((None, moment.entry, step.who, step.declared, *numbers))
+            elif type(step) is Became and step.after in down and step.before not in down:
+                self._rows["falls"].append((None, moment.entry, step.who))
+
+    def _flush(self) -> None:
+        for name, rows in self._rows.items():
+            if rows:
+                self.db.table(name).insert_all([list(SCHEMA[name]), *rows], batch_size=1000)
+        self._rows.clear()
+
+
+def build(db: Database, scope: Scope) -> Database:
+    tables = Tables(db, scope)
+    for beat, moment in scope.moments():
+        tables.add(beat, moment)
+    return tables.finish()
