@@ -49,7 +49,10 @@ def account(story: Story, number: int) -> Account:
     )
     if placed:
         moment = told(story, beat)
-        result.place, result.corrections = moment.place, moment.revisions
+        result.place, result.corrections = (
+            moment.place,
+            [r for r in moment.revisions if r.entry != number],
+        )
         result.first_seen, result.as_it_stands = _lines(seen, first), _lines(story, beat)
     return result
 

@@ -137,7 +137,7 @@ def _entries(numbers: list[int]) -> str:
 
 def _compared(name: str | None, old: dict[str, Value], new: dict[str, Value]) -> list[Difference]:
     facts = (Difference(name, what, old.get(what), new.get(what)) for what in old | new)
-    return [each for each in facts if each.before != each.after]
+    return [each for each in facts if (each.before or 0) != (each.after or 0)]
 
 
 def _sheet(system: System, table: Table, character: Character) -> dict[str, Value]:

@@ -153,11 +153,11 @@ class Audience:
 def told(story: Story, beat: Beat) -> Moment:
     line, names = beat.line, story.names(beat)
     entry, action = line.entry, line.action
-    details = narration.arithmetic(names, beat.table, beat.steps, action.subjects)
+    text, details = narration.telling(names, action, beat.table, beat.steps)
     moment = Moment(
         *(entry.number, entry.at, Place.of(beat.table, beat.before), action.command()),
-        text=action.tell(names),
-        details=narration.rolls(action) + details,
+        text=text,
+        details=details,
         source=action.source,
         steps=beat.steps,
         mark=mark(beat),

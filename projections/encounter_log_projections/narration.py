@@ -14,6 +14,14 @@ from encounter_log.words.quoting import join
 from encounter_log_projections.boxes import borne
 
 
+def telling(names: Names, action: Action, table: Table, done: list[Step]) -> tuple[str, list[str]]:
+    """A sentence, and the arithmetic under it. When a turn passes, whose it is now is the news."""
+    details = rolls(action) + arithmetic(names, table, done, action.subjects)
+    if done and isinstance(done[-1], steps.Turn) and not action.subjects:
+        return details[-1], details[:-1]
+    return action.tell(names), details
+
+
 def arithmetic(
     names: Names, table: Table, done: Iterable[Step], subjects: tuple[str, ...]
 ) -> list[str]:

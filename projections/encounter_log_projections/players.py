@@ -78,13 +78,12 @@ class Players(Audience):
             return None
         names, action = self.story.names(beat), self._public(beat)
         done = [step for step in beat.steps if self._knows(beat, step)]
-        subjects = action.subjects if action else ()
-        details = narration.arithmetic(names, self._visible(beat.table), done, subjects)
-        details += self._looks(beat)
+        table = self._visible(beat.table)
         if action:
-            text, details = action.tell(names), narration.rolls(action) + details
-        elif details:
-            text = details.pop(0)
+            text, details = narration.telling(names, action, table, done)
+            details += self._looks(beat)
+        elif details := narration.arithmetic(names, table, done, ()) + self._looks(beat):
+            text = details.pop(-1 if done and isinstance(done[-1], steps.Turn) else 0)
         else:
             return None
         place = Place.of(beat.table, beat.before)

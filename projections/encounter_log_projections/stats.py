@@ -22,7 +22,7 @@ COLUMNS = {
 }
 LEGEND = (
     "Dealt and Taken are after Dodges and Defenses, with the declared damage in brackets where it "
-    "differs. Biggest is the biggest hit dealt. A ? would tell an NPC's numbers."
+    "differs. Biggest is the biggest hit dealt."
 )
 
 
@@ -67,6 +67,10 @@ def query(db: Database) -> Stats:
     found = Stats(records("character_stats"), list(encounters.values()))
     db.close()
     return found
+
+
+def legend(scope: Scope) -> str:
+    return LEGEND + " A ? stands for what would tell an NPC's numbers." * scope.audience.players
 
 
 def grids(system: System, found: Stats) -> list[Grid]:

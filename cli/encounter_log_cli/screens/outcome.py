@@ -24,10 +24,10 @@ def outcome_rows(outcome: Outcome, dry_run: bool, full: bool = False) -> Iterato
     number = outcome.entry.number
     indent = " " * (len(str(number)) + 2)
     if outcome.beat:
-        names, details = outcome.story.names(outcome.beat), _details(outcome.story, outcome.beat)
+        text, details = _telling(outcome.story, outcome.beat)
         if len(details) > DETAILS + 1 and not dry_run:
             details[DETAILS:] = [f"… and {len(details) - DETAILS} more lines: enc show {number}"]
-        yield from entry_rows(str(number), outcome.beat.line.action.tell(names), details)
+        yield from entry_rows(str(number), text, details)
     else:
         yield from entry_rows(str(number), *_correction(outcome))
         everything = "add --full" if dry_run else f"enc show {number}"
@@ -41,17 +41,15 @@ def outcome_rows(outcome: Outcome, dry_run: bool, full: bool = False) -> Iterato
         yield [indent, ("Dry run: nothing was recorded.", "warn")]
 
 
-def _details(story: Story, beat: Beat) -> list[str]:
-    action = beat.line.action
-    arithmetic = narration.arithmetic(story.names(beat), beat.table, beat.steps, action.subjects)
-    return narration.rolls(action) + arithmetic
+def _telling(story: Story, beat: Beat) -> tuple[str, list[str]]:
+    return narration.telling(story.names(beat), beat.line.action, beat.table, beat.steps)
 
 
 def _correction(outcome: Outcome) -> tuple[str, list[str]]:
     story, body = outcome.story, outcome.entry.body
     if isinstance(body, Amend | Insert):
         beat = story.at(outcome.entry.number)
-        return narration.sentence(story.names(beat), body), _details(story, beat)[:DETAILS]
+        return narration.sentence(story.names(beat), body), _telling(story, beat)[1][:DETAILS]
     assert isinstance(body, Undo | Redo)
     numbers = corrected(body)
     told = [

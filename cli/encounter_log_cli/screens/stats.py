@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from encounter_log_cli.terminal import Row, columns, padded, paragraph, width
 from encounter_log_projections.scope import Scope
-from encounter_log_projections.stats import LEGEND, Grid, Stats, grids
+from encounter_log_projections.stats import Grid, Stats, grids, legend
 
 SHORT = {"Prevented": "Prev.", "Absorbed": "Abs."}
 
@@ -16,8 +16,8 @@ def stats_rows(scope: Scope, found: Stats) -> Iterator[Row]:
         yield []
         yield from _grid_rows(grid)
     yield []
-    legend = f"{LEGEND} Prev. is prevented by Defenses; Abs. is absorbed, as by Shield."
-    yield from paragraph(legend if tables else "There is nothing to count yet.", "dim")
+    key = f"{legend(scope)} Prev. is prevented by Defenses; Abs. is absorbed, as by Shield."
+    yield from paragraph(key if tables else "There is nothing to count yet.", "dim")
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

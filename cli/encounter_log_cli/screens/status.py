@@ -70,7 +70,7 @@ def _tone(gauge: Gauge) -> str:
 def _table_rows(status: Status, room: int) -> Iterator[Row]:
     boxes = status.characters
     drawn = [{g.label: g for g in box.gauges if g.brief and g.style != "counter"} for box in boxes]
-    shared = [label for label in max(drawn, key=len) if all(label in d for d in drawn if d)]
+    shared = [label for label in max(drawn, key=len) if all(label in d for d in drawn if d)][:2]
     names = min(max(width(box.name) for box in boxes), NAME, room // 4 + 4)
     digits = max((len(str(n)) + 1 for n in status.initiative.values()), default=0)
     header: Row = [" " * (2 + digits + names)]
@@ -113,9 +113,7 @@ def _column(gauges: list[Gauge | None], label: str) -> list[Row]:
 def _with_remarks(box: StatusBox, row: Row, shared: list[str], room: int) -> Iterator[Row]:
     """What has no column follows the bars, and runs on beneath them if it must."""
     brief = (each for each in box.gauges if each.brief and each.label not in shared)
-    counters = [
-        f"{each.label} {each.reading if each.style != 'counter' else each.value}" for each in brief
-    ]
+    counters = [f"{g.label} {g.value if g.style == 'counter' else _drawn(g)}" for g in brief]
     labels = box.labels
     remarks = ", ".join([*labels, *map(str, box.conditions), *counters])
     used = row_width(row) + 2

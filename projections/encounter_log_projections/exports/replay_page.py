@@ -56,7 +56,7 @@ class Replay:
             "scenes": _scenes(steps),
             "charts": charts.finish(),
             "stats": stats.grids(system, stats.query(tables.finish())),
-            "legend": stats.LEGEND,
+            "legend": stats.legend(self.scope),
         }
 
     def _step(self, beat: Beat, moment: Moment) -> dict[str, Any]:

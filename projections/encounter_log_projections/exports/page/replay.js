@@ -72,8 +72,8 @@ function statusBox(box, step) {
 }
 
 function nearby() {
-  const first = Math.max(0, Math.min(current - 5, steps.length - 11));
-  return steps.slice(first, first + 11).map((step) => {
+  const first = Math.max(0, Math.min(current - 3, steps.length - 7));
+  return steps.slice(first, first + 7).map((step) => {
     const here = step === steps[current] ? { "aria-current": "step" } : {};
     const text = span(struck(step), step.mark && span("corrected", `${SIGNS.corrected} `), step.text);
     return el("li", {}, el("a", { href: link(step), ...here }, span("", String(step.entry)), text));
