@@ -1,5 +1,6 @@
 """Turn order, rounds, and the conditions that run out with them."""
 
+from bisect import bisect
 from typing import Self
 
 from msgspec.structs import replace
@@ -37,8 +38,8 @@ class Initiative(Action, frozen=True, tag="initiative"):
         arrival = encounter.arrivals
         for character in play.targets(self.subjects):
             arrival += 1
-            seats[character.id] = Seat(character.id, int(self.scores[character.id]), arrival)
-        order = tuple(sorted(seats.values(), key=lambda seat: seat.rank))
+            seats[character.id] = Seat(-int(self.scores[character.id]), arrival, character.id)
+        order = tuple(sorted(seats.values()))
         play.table.encounter = replace(encounter, order=order, arrivals=arrival)
         if turn := play.table.turn:
             play.steps.append(Turn(turn.who))
@@ -98,9 +99,8 @@ def open_encounter(play: Play, what: str) -> Encounter:
 
 
 def _first_able(play: Play, encounter: Encounter, after: Seat | None = None) -> Seat | None:
-    passed = after.rank if after else ()
-    for seat in encounter.order:
-        if seat.rank > passed and _takes_turns(play, play.table.characters[seat.who]):
+    for seat in encounter.order[bisect(encounter.order, after) if after else 0 :]:
+        if _takes_turns(play, play.table.characters[seat.who]):
             return seat
     return None
 

@@ -44,16 +44,16 @@ class Defense(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         return f"{self.title}{when}{then}" + (f" ({self.note})" if self.note else "")
 
 
-class Seat(Struct, frozen=True, array_like=True):
-    """A place in the turn order."""
+class Seat(Struct, frozen=True, order=True, array_like=True):
+    """A place in the turn order. Seats sort in that order: by initiative, then as given."""
 
-    who: str
-    initiative: int
+    minus_initiative: int
     arrival: int
+    who: str
 
     @property
-    def rank(self) -> tuple[int, int]:
-        return -self.initiative, self.arrival
+    def initiative(self) -> int:
+        return -self.minus_initiative
 
 
 class Point(Struct, frozen=True, array_like=True):
@@ -63,8 +63,8 @@ class Point(Struct, frozen=True, array_like=True):
     seat: Seat | None
 
     @property
-    def rank(self) -> tuple[int, ...]:
-        return (self.round, *(self.seat.rank if self.seat else ()))
+    def rank(self) -> tuple[int] | tuple[int, Seat]:
+        return (self.round, self.seat) if self.seat else (self.round,)
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):

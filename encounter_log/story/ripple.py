@@ -35,21 +35,19 @@ def correct(story: Story, correction: Entry) -> tuple[Story, Ripple]:
     differing: set[str] = set()
     for chapter, named in chapters.items():
         story.log.progress(chapter, story.last_chapter)
-        old, new = story.milestones(chapter), corrected.milestones(chapter)
+        (was, old), (now, new) = story.ending(chapter), corrected.ending(chapter)
         if old != new:
             both = set(old) & set(new)
             ripple.gone += [each for each in old if each not in both]
             ripple.come += [each for each in new if each not in both]
-        earlier, differing = differing, _differing(story, corrected, chapter)
+        earlier, differing = differing, _differing(was, now)
         # Only where somebody's difference may begin and end is the old story folded as well.
         if named or earlier - differing:
             ripple.passing += _passing(story.beats(chapter), corrected.beats(chapter))
     return corrected, ripple
 
 
-def _differing(old: Story, new: Story, chapter: int) -> set[str]:
-    """Who is not the same in the two stories as a chapter ends."""
-    was, now = (s.opening(chapter + 1) if chapter < s.last_chapter else s.table for s in (old, new))
+def _differing(was: Table, now: Table) -> set[str]:
     return {who for who, each in was.characters.items() if now.characters.get(who, each) != each}
 
 

@@ -126,8 +126,9 @@ class Story:
         """The story when that entry had just been recorded."""
         self.entry(number)
         late = self.contents.late
-        sound = min([number // self.log.size, *(k for k in late if late[k][-1] > number)])
-        self.opening(sound)
+        sound = min(
+            [number // self.log.size, *(k for k in late if max(late[k], default=0) > number)]
+        )
         seen = self._branch(number)
         seen.contents = Contents(
             checksums=self.contents.checksums[:sound],
@@ -196,10 +197,11 @@ class Story:
             return beats[-1].table
         return self.checkpoint(chapter - 1).restore() if chapter else Table()
 
-    def milestones(self, chapter: int) -> list[Milestone]:
-        if chapter < self.last_chapter:
-            return self.checkpoint(chapter).milestones
-        return milestones(self.beats(chapter))
+    def ending(self, chapter: int) -> tuple[Table, list[Milestone]]:
+        if chapter == self.last_chapter:
+            return self.table, milestones(self.beats(chapter))
+        checkpoint = self.checkpoint(chapter)
+        return checkpoint.restore(), checkpoint.milestones
 
     def checkpoint(self, chapter: int) -> Checkpoint:
         data = self.unsaved.get(chapter) or self.log.store.cached(chapter)[1]

@@ -58,7 +58,7 @@ class Players(Audience):
             return acting
         seen = [seat for seat in table.encounter.order if self.sees(table.characters[seat.who])]
         seen = [s for s in seen if word(self.system, table.characters[s.who]) != "down"] or seen
-        nearest = [seat for seat in seen if seat.rank < turn.rank][-1:] or seen
+        nearest = [seat for seat in seen if seat < turn][-1:] or seen
         return table.characters[nearest[0].who] if nearest else None
 
     def source(self, beat: Beat) -> str | None:

@@ -1,0 +1,220 @@
+"""What must hold after any run of actions and corrections, in every rule system."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from encounter_log import Campaign, Refusal, systems
+from encounter_log.entry import Amend, Insert, Redo, Undo
+from encounter_log.rules.play import apply
+from encounter_log.rules.table import Table as GameTable
+from tests.support import Table
+
+SHARED = [
+    *["hit {who} {n}", "hit {who} {n} --by {one} --inflict dazed", "hit @all {n}"] * 2,
+    *("add Rat --count 2 {stats}", "add Guard {stats} --hidden --bank mana=3", "remove {one}"),
+    *("away {one}", "enter {one}", "edit {one} {bank}={n}", "edit {one} --name Guard"),
+    *("gain {who} {bank} {n}", "spend {who} {bank} 2", "set {who} {bank}={n}", "note hello"),
+    *("condition add {who} dazed 2 --rounds 1", "condition remove {one} dazed 1"),
+    *("encounter start", "encounter end", "encounter end --clear-npcs", "episode start"),
+    *("episode end", "episode end --pause", "initiative @all=1d6", "next", "next", "next --round"),
+]
+BOX = [
+    *("hit {who} {n} fire --non-lethal", "hit {one} {n} --dodge 8", "heal {who} {n}"),
+    *(
+        "shield {who} {n}",
+        "revive {one}",
+        "recover {one}",
+        "defense add {who} weak fire --then hot",
+    ),
+    *("condition add {who} dazed --fleeting", "rules set big-hit-from=4 big-hit-step=4"),
+]
+# Each system's stats for `add`, its main bank, and its own commands.
+OWN = {
+    "status-box": (
+        *("health=6 vitality=2", "health"),
+        [
+            *BOX,
+            "hook gain {who} {n}",
+            "hook spend {who}",
+            "luck spend {who}",
+            "rules set hook-cap=2",
+        ],
+    ),
+    "status-box-classic": ("health=6 vitality=2", "health", [*BOX, "rest {one} --shield"]),
+    "fate-conditions": (
+        *("stress=3 --track broken:lasting", "stress"),
+        ["hit {one} {n} --mark broken", "hit {who} {n} --against 2 --taken-out"] * 2
+        + ["invoke {one} broken", "treat {one} broken", "rules set absorb.lasting=2"],
+    ),
+    "stamina": (
+        *("stamina=4 health=9", "health"),
+        ["surge {who} {n}", "rest {who}", "heal {who} {n}", "rules set overflow-injures=true"] * 2,
+    ),
+    "core-stats": (
+        *("--aspect might=3 --domain war=2", "hp"),
+        ["stress {who} {n}", "act {one} 3 might", "progress {one} war", "rest {who} hp={n}"]
+        + ["hit {who} 2 --roll {n}", "rules set hp-cap=3"],
+    ),
+    "dnd5e": (
+        *("hp=9 --resist fire", "hp"),
+        ["death-save {one} {n}", "stabilize {one}", "shield {who} {n}", "heal {who} {n}"]
+        + ["revive {one}", "rest {one}", "hit {who} {n} fire --crit", "hit {one} {n} --non-lethal"],
+    ),
+}
+
+
+def plain_story(entries):
+    """The actions in force, in order, written straight from the rules of corrections."""
+    order, anchors, versions, undone = [], {}, {}, set()
+    for entry in entries:
+        body, number = entry.body, entry.number
+        if isinstance(body, Undo):
+            undone |= set(body.entries)
+        elif isinstance(body, Redo):
+            undone -= set(body.entries)
+        elif isinstance(body, Amend):
+            versions[body.entry].append((number, body.action))
+        elif isinstance(body, Insert):
+            anchors[number] = {body.after, *anchors[body.after]}
+            family = [i for i, n in enumerate(order) if n == body.after or body.after in anchors[n]]
+            order.insert(family[-1] + 1, number)
+            versions[number] = [(number, body.action)]
+        else:
+            order.append(number)
+            anchors[number], versions[number] = set(), [(number, body)]
+    in_force = (n for n in order if n not in undone)
+    return [(n, [action for v, action in versions[n] if v not in undone][-1]) for n in in_force]
+
+
+def plain_fold(system, entries):
+    table, lapsed, tables = GameTable(), [], {}
+    for number, action in plain_story(entries):
+        try:
+            table, _ = apply(system, table, action)
+        except Refusal:
+            lapsed.append(number)
+        tables[number] = table
+    return table, sorted(lapsed), tables
+
+
+def machine(rules):
+    stats, bank, own = OWN[rules]
+    names = ["Kara", "Bram", "rat1", "rat2", "Guard"]
+    commands = st.builds(
+        lambda form, **parts: form.format(stats=stats, bank=bank, **parts),
+        st.sampled_from(SHARED + own),
+        who=st.sampled_from([*names, "@pcs", "rat*"]),
+        one=st.sampled_from(names),
+        n=st.integers(0, 14),
+    )
+    back = st.integers(0, 25)
+
+    class Evening(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            self.gm = Table(Path(tempfile.mkdtemp(), "laws.db"))
+            self.gm(f"init --rules {rules}", f"add Kara {stats}", f"add Bram {stats}")
+            self.gm(f"add Rat --count 2 {stats}", "encounter start", "initiative @all=1d6")
+            # Each command opens the file anew; this one stays open and must keep up.
+            self.campaign = Campaign(self.gm.path)
+
+        def entry(self, steps_back):
+            return max(self.campaign.story.head - steps_back, 1)
+
+        def attempt(self, line):
+            head = self.campaign.story.head
+            result = self.gm.call(line)
+            assert result.status in (0, 1), result.err
+            assert self.campaign.story.head == head + (result.status == 0)
+            return result.status == 0
+
+        @rule(lines=st.lists(commands, min_size=2, max_size=5))
+        def play(self, lines):
+            for line in lines:
+                self.attempt(line)
+
+        @rule(verb=st.sampled_from(["undo", "redo"]), n=back, span=st.none() | st.integers(0, 4))
+        def undo_or_redo(self, verb, n, span):
+            self.attempt(
+                verb if span is None else f"{verb} {self.entry(n + span)}..{self.entry(n)}"
+            )
+
+        @rule(n=back, line=commands | st.sampled_from(["--amount 11", "--target Bram"]))
+        def amend(self, n, line):
+            self.attempt(f"amend {self.entry(n)} {line}")
+
+        @rule(n=back, line=commands)
+        def insert(self, n, line):
+            self.attempt(f"insert --after {self.entry(n)} {line}")
+
+        @rule(n=back)
+        def undo_then_redo_changes_nothing(self, n):
+            before = self.campaign.story
+            before = before.table, before.lapsed
+            if self.attempt(f"undo {self.entry(n)}"):
+                self.gm("redo")
+                assert (self.campaign.story.table, self.campaign.story.lapsed) == before
+
+        @rule(n=back)
+        def the_past_is_a_plain_fold_too(self, n):
+            story, number = self.campaign.story, self.entry(n)
+            entries = list(story.log.entries(story.head))
+            seen = story.as_seen(number)
+            assert (seen.table, seen.lapsed) == plain_fold(story.system, entries[:number])[:2]
+            for place, table in plain_fold(story.system, entries)[2].items():
+                assert story.at(place).table == table
+            self.gm(f"show {number}")
+
+        @rule(n=back, lines=st.lists(commands, max_size=4))
+        def a_script_is_its_lines_or_nothing(self, n, lines):
+            script = self.gm.path.with_suffix(".txt")
+            lines = ["note first", f"insert --after {self.entry(n)} note early", *lines, "undo"]
+            script.write_text("\n".join(lines))
+            head = self.campaign.story.head
+            done = self.gm.call(["run", script]).status == 0
+            assert self.campaign.story.head == head + done * len(lines)
+
+        @invariant()
+        def the_campaign_equals_a_plain_fold(self):
+            story = self.campaign.story
+            assert not story.rebuilt
+            expected = plain_fold(story.system, story.log.entries(story.head))
+            assert (story.table, story.lapsed) == expected[:2]
+
+        @invariant()
+        def banks_stay_in_bounds(self):
+            for character in self.campaign.story.table.characters.values():
+                for name, value in character.banks.items():
+                    assert value >= 0 or name in ("luck", "load")
+                    assert value <= character.maxima.get(name, value)
+
+        def teardown(self):
+            with self.campaign as campaign:
+                assert campaign.verify()[1] == "The cache equals a full replay."
+                characters = campaign.story.table.characters.values()
+            for character in characters:
+                ledgers = self.gm.json(f'why "{character.name}"')["banks"]
+                for each in ledgers:
+                    total = each["opening"] + sum(line["change"] for line in each["lines"])
+                    assert total == character.banks[each["bank"]]
+            self.gm("log --all", "replay", "export --format html", "export --gm", "diff 1")
+
+    return Evening
+
+
+@pytest.mark.parametrize("rules", systems.MODULES)
+def test_laws(rules, short_chapters):
+    quick = settings(
+        max_examples=20,
+        stateful_step_count=25,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(machine(rules), settings=quick)
