@@ -18,6 +18,7 @@ class Auditor:
         self._placeless: set[int] = set()
         self._amendments: set[int] = set()
         self._undone: set[int] = set()
+        self._added_by: dict[str, int] = {}
 
     def admit(self, entry: Entry) -> None:
         self.count += 1
@@ -25,8 +26,8 @@ class Auditor:
             raise Refusal(f"Entry {entry.number} stands where entry {self.count} should.")
         if not isinstance(entry.body, Action):
             self._admit_correction(entry)
-        if isinstance(add := declared(entry.body), Add):
-            self._admit_add(entry, add)
+        if action := declared(entry.body):
+            self._admit_characters(entry, action)
 
     def _admit_correction(self, entry: Entry) -> None:
         body, numbers = entry.body, corrected(entry.body)
@@ -45,40 +46,49 @@ class Auditor:
         elif isinstance(body, Amend):
             self._amendments.add(entry.number)
 
-    def _admit_add(self, entry: Entry, add: Add) -> None:
-        """An id begins with its entry's number, so that no later character can be given it."""
-        for who in add.subjects:
-            origin = who.partition(".")[0]
-            kept = isinstance(entry.body, Amend) and origin.isdecimal() and int(origin) < self.count
-            if not (kept or origin == str(entry.number)) or add.subjects.count(who) > 1:
-                raise Refusal(f"Entry {entry.number} cannot give a character the id '{who}'.")
+    def _admit_characters(self, entry: Entry, action: Action) -> None:
+        """An id begins with the entry that gave it, and only an amendment of that may reuse it."""
+        line = entry.body.entry if isinstance(entry.body, Amend) else entry.number
+        adds = isinstance(action, Add)
+        if len(set(action.subjects)) < len(action.subjects):
+            raise Refusal(f"Entry {entry.number} names a character twice.")
+        for who in (*action.subjects, *filter(None, [action.source])):
+            if adds and who.startswith(f"{entry.number}."):
+                self._added_by[who] = line
+            if who not in self._added_by or (adds and self._added_by[who] != line):
+                raise Refusal(f"Entry {entry.number} cannot use the character id '{who}'.")
 
 
 def verify(store: Store, progress: Progress) -> list[str]:
     head, stored_contents = store.cached(cache.CONTENTS_ROW)
     log = Log(store, head, progress)
+    check_entries(log)
+    replayed = Story(log, head, cache.Contents())
+    replayed.rebuild()
+    verdict = _mend_cache(store, replayed, cache.unpack_contents(stored_contents))
+    store.check()
+    return [f"The file and all {head:,} entries are sound.", verdict]
+
+
+def check_entries(log: Log) -> None:
     auditor = Auditor()
-    for entry in log.entries(head):
+    for entry in log.entries(log.committed):
         try:
             auditor.admit(entry)
         except Refusal as refusal:
             raise FileTrouble(refusal.message, RESTORE) from None
-    store.check()
 
-    replayed = Story(log, head, cache.Contents())
-    replayed.rebuild()
+
+def _mend_cache(store: Store, replayed: Story, stored: cache.Contents) -> str:
     update = replayed.cache_update()
-    contents = cache.unpack_contents(update.rows[cache.CONTENTS_ROW])
-    sound = cache.unpack_contents(stored_contents) == contents and all(
+    if stored == cache.unpack_contents(update.rows[cache.CONTENTS_ROW]) and all(
         store.cached(chapter)[1] == data for chapter, data in replayed.unsaved.items()
-    )
-    checked = f"The file and all {head:,} entries are sound."
-    if sound:
-        return [checked, "The cache equals a full replay."]
-    if store.head() != head:
-        return [checked, "The cache was not compared, because someone recorded meanwhile."]
+    ):
+        return "The cache equals a full replay."
+    if store.head() != replayed.head:
+        return "The cache was not compared, because someone recorded meanwhile."
     try:
-        store.save_cache(head, update)
+        store.save_cache(replayed.head, update)
     except FileTrouble as trouble:
-        return [checked, f"The cache is out of date, and is not used: {trouble.message}"]
-    return [checked, "The cache was out of date or damaged, and has been rebuilt."]
+        return f"The cache is out of date, and is not used: {trouble.message}"
+    return "The cache was out of date or damaged, and has been rebuilt."

@@ -210,8 +210,12 @@ class Campaign:
         return verify(self._store, self.progress)
 
     def backup(self, path: str | Path) -> None:
-        """Write a consistent copy to a new file."""
+        """Write a consistent copy to a new file. A copy with a damaged entry is no backup."""
+        from encounter_log.audit import check_entries
+
+        check_entries(self.story.log)
         with new_file(Path(path)) as scratch:
+            scratch.chmod(self.path.stat().st_mode & 0o777 | 0o600)
             self._store.copy_to(scratch)
 
     def _commit(self, story: Story) -> None:

@@ -14,6 +14,8 @@ def new_file(path: Path, replace: bool = False, hint: str = "") -> Iterator[Path
     taken = FileTrouble(f"{path} already exists.", hint or "choose another name")
     if path.exists() and not path.is_file():
         raise FileTrouble(f"{path} is a folder or a device.", "name a file")
+    if path.name.endswith(("-journal", "-wal", "-shm")):
+        raise FileTrouble(f"SQLite may delete a file named {path.name}.", "choose another name")
     if os.path.lexists(path) and not replace:
         raise taken
     if os.path.lexists(journal := f"{path}-journal"):

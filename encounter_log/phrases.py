@@ -16,6 +16,20 @@ def listed(things: Iterable[object], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def runs(names: Iterable[str]) -> list[str]:
+    """Names, with three or more that count upwards as one: "Goblin 1 to 5"."""
+    groups: list[list[str]] = []
+    expected = None
+    for name in names:
+        if name != expected:
+            groups.append([])
+        groups[-1].append(name)
+        stem, _, number = name.rpartition(" ")
+        expected = f"{stem} {int(number) + 1}" if number.isdecimal() else None
+    short = ([f"{g[0]} to {g[-1].rpartition(' ')[2]}"] if g[2:] else g for g in groups)
+    return [name for group in short for name in group]
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
@@ -33,7 +47,7 @@ class Names:
         self.turns_running = turns_running
 
     def listed(self, ids: Sequence[str]) -> str:
-        return listed(map(self.of, ids), most=6)
+        return listed(runs(map(self.of, ids)), most=6)
 
     def typed(self, ids: Sequence[str]) -> str:
         return ",".join(map(self.of, ids))

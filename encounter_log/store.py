@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, cast
@@ -23,6 +23,7 @@ APPLICATION_ID = int.from_bytes(b"EncL")
 LOCK_SECONDS = 5
 STREAM = "log"
 RESTORE = "work from a backup or an earlier copy, and keep this file as it is"
+REMAKE = "make a sound copy: enc export log.jsonl, then enc --file NEW.db import log.jsonl"
 
 _HEAD = f"SELECT max(originator_version) FROM stored_events WHERE originator_id = '{STREAM}'"
 _NEXT = f"NEW.originator_id = '{STREAM}' AND NEW.originator_version IS coalesce(({_HEAD}), 0) + 1"
@@ -39,6 +40,10 @@ _TROUBLE = {
     "SQLITE_IOERR": ("could not be read or written", "check that the disk is there and not full"),
     "SQLITE_NOTADB": ("is not an Encounter Log campaign", "name another with: enc --file PATH"),
 }
+
+
+class _DamagedPage(FileTrouble):
+    pass
 
 
 class CacheUpdate(msgspec.Struct):
@@ -154,21 +159,35 @@ class Store:
         return int(self._query(_HEAD)[0][0] or 0)
 
     def read(self, first: int, last: int) -> list[Entry]:
-        with self._plain_errors():
-            found: list[Any] = list(self._log.events.get(STREAM, gt=first - 1, lte=last))
+        try:
+            with self._plain_errors():
+                found: list[Any] = list(self._log.events.get(STREAM, gt=first - 1, lte=last))
+        except _DamagedPage:
+            if first == last:
+                raise FileTrouble(
+                    f"Entry {first} is on a damaged page of {self.path}.", RESTORE
+                ) from None
+            found = [self.read(number, number)[0] for number in range(first, last + 1)]
         if len(found) != last - first + 1:
             missing = min(set(range(first, last + 1)) - {each.number for each in found})
             raise FileTrouble(f"Entry {missing} is missing from {self.path}.", RESTORE)
         return found
 
+    def read_kinds(self, kinds: Sequence[str], last: int) -> list[Entry]:
+        where = f"topic IN ({', '.join('?' * len(kinds))}) AND originator_version <= ?"
+        rows = self._query(f"SELECT * FROM stored_events WHERE {where}", *kinds, last)
+        return [cast(Entry, self._log.mapper.to_domain_event(StoredEvent(*row))) for row in rows]
+
     def append(self, entries: Sequence[Entry], cache: CacheUpdate | None = None) -> None:
         """Durable on return. Raises LostRace if the first number is already taken."""
-        with self._plain_errors():
-            with self._log.datastore.get_connection(commit=False) as connection:
-                # EXTRA also syncs the removal of the journal, which is the commit itself.
-                connection.cursor().execute("PRAGMA synchronous = EXTRA")
-                connection.cursor().execute("PRAGMA fullfsync = ON")
-            self._log.events.put(cast(Any, entries), cache=cache)
+
+        def write() -> None:
+            with self._plain_errors():
+                self._log.events.put(cast(Any, entries), cache=cache)
+
+        # EXTRA also syncs the removal of the journal, which is the commit itself.
+        self._execute("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
+        self._healing(write, cache)
 
     def cached(self, row: int) -> tuple[int, bytes]:
         """The head and one row of the cache, as of one moment. A row that is unusable is empty."""
@@ -183,22 +202,40 @@ class Store:
 
     def save_cache(self, head: int, cache: CacheUpdate) -> None:
         """Unless someone has recorded since `head`."""
-        with self._transaction(commit=True) as c:
-            c.execute(_HEAD)
-            if c.fetchone()[0] == head:
-                _write_cache(c, cache)
+
+        def write() -> None:
+            with self._transaction(commit=True) as c:
+                c.execute(_HEAD)
+                if c.fetchone()[0] == head:
+                    _write_cache(c, cache)
+
+        self._healing(write, cache)
+
+    def _healing(self, write: Callable[[], None], cache: CacheUpdate | None) -> None:
+        """A table with a damaged page cannot even be dropped, but VACUUM can leave it behind.
+
+        That is safe only after a rebuild, which has just checked every entry.
+        """
+        try:
+            write()
+        except _DamagedPage as damage:
+            if not (cache and cache.replace):
+                raise FileTrouble(damage.message, "to find out how badly: enc verify") from damage
+            forget = "DELETE FROM sqlite_master WHERE name = 'cache'"
+            self._execute("PRAGMA writable_schema = ON", forget, "PRAGMA writable_schema = RESET")
+            self._execute("VACUUM")
+            write()
 
     def check(self) -> None:
-        """SQLite's own check of the file, then what reading the entries would not show."""
+        """What reading the entries would not show."""
         if (report := self._query("PRAGMA integrity_check(1)")[0][0]) != "ok":
-            raise FileTrouble(f"{self.path} is damaged: {' '.join(report.split())}.", RESTORE)
+            raise FileTrouble(f"{self.path} is damaged: {' '.join(report.split())}.", REMAKE)
         [[count, head]] = self._query(f"SELECT count(*), ({_HEAD}) FROM stored_events")
         if count != head:
             raise FileTrouble(f"{self.path} holds {count} rows for {head} entries.", RESTORE)
         triggers = self._query("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         if _GUARDS.keys() - {row[0] for row in triggers}:
-            hint = "make a sound copy: enc export log.jsonl, then enc --file NEW import log.jsonl"
-            raise FileTrouble(f"{self.path} has lost its guard against changes to entries.", hint)
+            raise FileTrouble(f"{self.path} has lost its guard against changes to entries.", REMAKE)
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy, even while others record."""
@@ -224,9 +261,15 @@ class Store:
         self.system = systems.load(cast(Init, first.body).rules)
         cast(_Mapper, self._log.mapper).decode = decoder(self.system).decode
 
-    def _query(self, sql: str) -> Any:
+    def _execute(self, *statements: str) -> None:
+        """Outside any transaction."""
+        with self._plain_errors(), self._log.datastore.get_connection(commit=False) as connection:
+            for statement in statements:
+                connection.cursor().execute(statement)
+
+    def _query(self, sql: str, *values: object) -> Any:
         with self._transaction(commit=False) as c:
-            c.execute(sql)
+            c.execute(sql, values)
             return c.fetchall()
 
     @contextmanager
@@ -250,7 +293,9 @@ class Store:
             raise self._trouble(code, str(cause)) from error
 
     def _trouble(self, code: str, detail: str = "") -> FileTrouble:
-        what, hint = _TROUBLE.get(code, (f"is damaged or cut short ({detail})", RESTORE))
+        if code not in _TROUBLE:
+            return _DamagedPage(f"{self.path} is damaged or cut short ({detail}).", RESTORE)
+        what, hint = _TROUBLE[code]
         return FileTrouble(f"{self.path} {what}.", hint)
 
 

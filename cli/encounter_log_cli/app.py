@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from encounter_log import Malformed, Refusal, __version__
+from encounter_log.phrases import listed
 from encounter_log_cli import catalogue, terminal
 from encounter_log_cli.grammar import session_of
 
@@ -38,6 +39,10 @@ class Menu(click.Group):
             return super().resolve_command(ctx, args)
         except click.NoSuchCommand:
             choices = self.list_commands(ctx)
+            if self.prefix:
+                lines = (f"enc {self.prefix}{each} ..." for each in choices)
+                message = f"`{self.prefix.strip()}` needs {listed(choices, 'or')} first."
+                raise Malformed(message, listed(lines, "or")) from None
             raise click.NoSuchCommand(args[0], possibilities=choices, ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

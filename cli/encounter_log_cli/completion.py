@@ -62,6 +62,7 @@ def offer(what: str, ctx: click.Context, typed: str) -> list[CompletionItem]:
         return []
     earlier, comma, last = typed.rpartition(",")
     found = [earlier + comma + harmless(word) for word in words if key(word).startswith(key(last))]
-    if os.environ.get("_ENC_COMPLETE") == "bash_complete":  # the only one that does not quote
-        found = [re.sub(r"([^\w@=,.:+-])", r"\\\1", word) for word in found]
+    if os.environ.get("_ENC_COMPLETE") == "bash_complete":
+        # bash alone does not quote for us, and click's script strips one layer of backslashes.
+        found = [re.sub(r"([^\w@=,.:+-])", r"\\\1", w).replace("\\", "\\\\") for w in found]
     return list(map(CompletionItem, found))

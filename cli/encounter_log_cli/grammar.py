@@ -68,6 +68,7 @@ class Verb(click.Command):
             args[index] = _SHIELD + args[index]
         if "--file" in args and not ctx.resilient_parsing and "--" not in args:
             raise Malformed("--file goes before the command.", f"enc --file PATH {self.name} ...")
+        self._refuse_repeats(ctx, args)
         rest = super().parse_args(ctx, args)
         for key, value in ctx.params.items() if shielded else ():
             if isinstance(value, str):
@@ -75,6 +76,13 @@ class Verb(click.Command):
             elif isinstance(value, tuple):
                 ctx.params[key] = tuple(each.lstrip(_SHIELD) for each in value)
         return rest
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        """click would keep the last value without a word."""
+        given = [word.partition("=")[0] for word in args if word.startswith("--")]
+        for param in self.params if given[1:] and not ctx.resilient_parsing else ():
+            if not param.multiple and given.count(param.opts[0]) > 1:
+                raise click.UsageError(f"{param.opts[0]} is given twice.", ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
         session = session_of(ctx)

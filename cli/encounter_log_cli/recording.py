@@ -46,19 +46,11 @@ def opt(usage: str, help: str, offer: str = "", only: Sequence[str] = ()) -> Par
         Option,
         [flag, name],
         metavar=metavar.removesuffix("..."),
-        multiple=True,
-        callback=None if metavar.endswith("...") else _at_most_once,
+        multiple=metavar.endswith("..."),
         help=help,
         only=only,
         shell_complete=completes(offer) if offer else None,
     )
-
-
-def _at_most_once(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> Any:
-    """click would keep the last one without a word."""
-    if len(values) > 1:
-        raise click.UsageError(f"{param.opts[0]} is given twice.", ctx)
-    return values[0] if values else None
 
 
 TARGETS = arg("targets", offer="names")

@@ -1,12 +1,11 @@
 """`run`: many commands, one commit."""
 
-import io
 from pathlib import Path
 
 import click
 
 from encounter_log import Malformed, Refusal, limits
-from encounter_log.words.inputs import read_text
+from encounter_log.words.inputs import lines_of, read_text
 from encounter_log.words.quoting import split
 from encounter_log_cli import terminal
 from encounter_log_cli.app import dispatch, misuse
@@ -34,7 +33,7 @@ def run_script(
     def work() -> None:
         output.clear()
         done = 0
-        for number, line in enumerate(io.StringIO(text), 1):
+        for number, line in enumerate(lines_of(text), 1):
             terminal.PROGRESS(done := done + len(line), len(text))
             try:
                 _run_line(session, line)

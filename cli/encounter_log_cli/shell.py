@@ -25,7 +25,11 @@ from encounter_log_projections.account import editable
 from encounter_log_projections.status import status
 
 LEAVE = ("quit", "exit", "q")
-GREETING = "Type commands without `enc`. Tab completes, `help` lists them, and `quit` leaves."
+SHORT = {"n": "next", "s": "status"}
+GREETING = (
+    "Type commands without `enc`. Tab completes, and `help` lists them. "
+    "`n` is next, `s` is status, and `quit` leaves."
+)
 
 
 class Shell:
@@ -55,6 +59,8 @@ class Shell:
                 self.done = True
             case ["help" | "?", *about]:
                 dispatch([*about, "--help"], self.session)
+            case [short, *rest] if short in SHORT:
+                dispatch([SHORT[short], *rest], self.session)
             case ["shell", *_]:
                 raise Malformed("You are already in the shell.")
             case ["amend", number] if (

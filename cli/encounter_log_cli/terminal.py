@@ -59,8 +59,9 @@ def _narrow(text: str) -> bool:
 
 
 def padded(text: str, to: int) -> str:
-    """Cut in the middle if need be, so that Goblin 1 and Goblin 2 stay apart."""
-    head, tail = text[:-3], text[-3:]
+    """If it must be cut, a closing number is kept, so that Goblin 1 and Goblin 2 stay apart."""
+    head = text[:-4] + text[-4:].rstrip("0123456789")
+    tail = text[len(head) :]
     while width(text) > to and head:
         head = head[:-1]
         text = f"{head}…{tail}"
@@ -143,6 +144,9 @@ def prepare() -> None:
         letters = error.object[error.start : error.end]
         return "".join(_PLAIN.get(letter, "?") for letter in letters), error.end
 
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, io.StringIO())
     codecs.register_error("nearest", nearest)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,7 +1,7 @@
 """What every action is: a declared fact that can be read, resolved, told and spelled."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple, replace
@@ -13,6 +13,8 @@ from encounter_log.rules.system import System
 from encounter_log.rules.table import Character
 from encounter_log.words.desk import Desk
 from encounter_log.words.numbers import Amount, Roll
+
+T = TypeVar("T")
 
 
 class Action(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
@@ -109,6 +111,12 @@ class Targeted(Action, frozen=True):
 
     def aimed_at(self, targets: tuple[str, ...]) -> Self:
         return replace(self, targets=targets)
+
+    def carried(self, by_target: dict[str, T], targets: tuple[str, ...]) -> dict[str, T]:
+        """What was said of single targets, once the action is aimed at others."""
+        if len(self.targets) == len(targets) == 1:
+            return dict(zip(targets, by_target.values(), strict=False))
+        return {who: value for who, value in by_target.items() if who in targets}
 
     def resolve(self, play: Play) -> None:
         for target in play.targets(self.targets, not self.opens_episode):

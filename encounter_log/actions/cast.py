@@ -17,9 +17,10 @@ from encounter_log.rules.play import Play
 from encounter_log.rules.steps import Left
 from encounter_log.rules.system import Stats, System
 from encounter_log.rules.table import Character
-from encounter_log.words import numbers, text
+from encounter_log.words import numbers
 from encounter_log.words.desk import Desk
 from encounter_log.words.names import key, next_number, numbered
+from encounter_log.words.quoting import quote
 
 _key = lru_cache(maxsize=4096)(key)
 
@@ -53,6 +54,9 @@ class Add(Action, frozen=True, tag="add"):
             kept.update(zip(unmatched, spare, strict=True))
         same = (replace(each, id=kept.get(each.id, each.id)) for each in self.characters)
         return replace(self, characters=tuple(same))
+
+    def check(self, desk: Desk) -> None:
+        _mind_the_turn_order(desk, [each for each in self.characters if not each.away])
 
     def audit(self, system: System) -> None:
         for sheet in self.characters:
@@ -111,7 +115,7 @@ class Edit(Targeted, frozen=True, tag="edit"):
         return {
             "stats": sheets.read_stats(desk),
             "banks": sheets.read_banks(desk),
-            "name": text.label(desk.text("name")) if desk.has("name") else None,
+            "name": sheets.read_name(desk) if desk.has("name") else None,
             "hidden": _either(desk, "hidden", "shown"),
             "npc": _either(desk, "npc", "pc"),
         }
@@ -173,6 +177,9 @@ class Enter(Targeted, frozen=True, tag="enter"):
     def read_targets(cls, desk: Desk, typed: str) -> tuple[str, ...]:
         return desk.ids(typed, away=True)
 
+    def check(self, desk: Desk) -> None:
+        _mind_the_turn_order(desk, desk.characters(self.targets))
+
     def affect(self, play: Play, target: Character) -> None:
         target.away = False
 
@@ -198,6 +205,13 @@ def dismiss(play: Play, who: str) -> None:
         order = tuple(seat for seat in encounter.order if seat.who != who)
         play.table.encounter = replace(encounter, order=order)
     play.steps.append(Left(who))
+
+
+def _mind_the_turn_order(desk: Desk, arrivals: Sequence[Sheet | Character]) -> None:
+    seated = {seat.who for seat in desk.table.encounter.order} if desk.table.encounter else set()
+    if seated and (late := ["".join(c.name.split()) for c in arrivals if c.id not in seated]):
+        command = f"enc initiative {quote(','.join(late[:6]) + '=1d20')}"
+        desk.remarks += ["To take turns they need an initiative, as in:", command]
 
 
 def _free_name(play: Play, name: str) -> str:

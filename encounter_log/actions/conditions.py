@@ -21,7 +21,6 @@ class ConditionAdd(Measured, frozen=True, tag="condition add"):
     condition: Name
     rounds: Count | None = None
 
-    in_the_open = True
     usual_amount = "1"
 
     @classmethod

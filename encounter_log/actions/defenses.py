@@ -87,7 +87,7 @@ class GuardedHit(Hit, frozen=True):
         return super().read_fields(desk, targets) | own
 
     def aimed_at(self, targets: tuple[str, ...]) -> Self:
-        return replace(super().aimed_at(targets), waive=_carry(self.waive, targets))
+        return replace(super().aimed_at(targets), waive=_carry(self, self.waive, targets))
 
     def guard(self, play: Play, target: Character) -> Guard:
         return Guard(play, target, self.circumstances, self.waive and _waived(self.waive, target))
@@ -109,7 +109,7 @@ class GuardedConditionAdd(ConditionAdd, frozen=True, tag="condition add/defenses
         return super().read_fields(desk, targets) | _read_guard(desk, targets)
 
     def aimed_at(self, targets: tuple[str, ...]) -> Self:
-        return replace(self, targets=targets, waive=_carry(self.waive, targets))
+        return replace(self, targets=targets, waive=_carry(self, self.waive, targets))
 
     def guard(self, play: Play, target: Character) -> Guard:
         return Guard(play, target, self.circumstances, _waived(self.waive, target))
@@ -149,5 +149,6 @@ def _waived(waive: Waivers, target: Character) -> tuple[str, ...]:
     return waive.get("", ()) + waive.get(target.id, ())
 
 
-def _carry(waive: Waivers, targets: tuple[str, ...]) -> Waivers:
-    return {who: words for who, words in waive.items() if not who or who in targets}
+def _carry(action: Targeted, waive: Waivers, targets: tuple[str, ...]) -> Waivers:
+    named = action.carried({who: words for who, words in waive.items() if who}, targets)
+    return named | {who: words for who, words in waive.items() if not who}

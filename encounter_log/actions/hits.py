@@ -1,11 +1,12 @@
 """What a hit is in every system. Each system writes its own damage rule as `land`."""
 
 import re
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from encounter_log import limits
 from encounter_log.actions.base import Targeted, options
 from encounter_log.actions.conditions import read_stacks
 from encounter_log.errors import Malformed, Refusal
@@ -14,13 +15,12 @@ from encounter_log.phrases import Names, listed
 from encounter_log.rules.defenses import Guard
 from encounter_log.rules.play import Play
 from encounter_log.rules.steps import Adjusted
+from encounter_log.rules.system import System
 from encounter_log.rules.table import Character, Condition, Stacks
 from encounter_log.words import numbers
 from encounter_log.words.desk import Desk
 from encounter_log.words.numbers import Roll, SignedAmount
 from encounter_log.words.quoting import quote
-
-T = TypeVar("T")
 
 
 class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -44,7 +44,8 @@ class Hit(Targeted, frozen=True, tag="hit"):
     def read_targets(cls, desk: Desk, typed: str) -> tuple[str, ...]:
         damage = desk.peek("damage").split()
         two_numbers = len(damage) > 1 and all(word[0].isdecimal() for word in damage[:2])
-        if two_numbers and (meant := desk.cast.exactly(typed + damage[0])):
+        if two_numbers and (found := desk.cast.matching(typed + damage[0])):
+            meant = found[0]
             hint = f"write {quote(meant.name)} or {quote(typed + damage[0])}"
             raise Refusal(f"Is {damage[0]} part of the name {meant.name}, or damage?", hint)
         return super().read_targets(desk, typed)
@@ -63,9 +64,12 @@ class Hit(Targeted, frozen=True, tag="hit"):
     @classmethod
     def _read_parts(cls, desk: Desk, typed: str) -> tuple[Part, ...]:
         parts: list[Part] = []
+        dice = 0
         for word in _damage_words(typed):
             if numbers.looks_like_amount(word):
-                parts.append(Part(cls._read_amount(desk, word)))
+                parts.append(Part(amount := cls._read_amount(desk, word)))
+                dice += len(amount.fell) if isinstance(amount, Roll) else 0
+                limits.check(dice, limits.DICE, "{} dice")
             elif parts:
                 parts[-1] = Part(parts[-1].amount, (*parts[-1].types, desk.term(word)))
             else:
@@ -93,10 +97,12 @@ class Hit(Targeted, frozen=True, tag="hit"):
         if desk.has("amount"):
             part = replace(part, amount=self._read_amount(desk, desk.text("amount")))
         if desk.has("type"):
-            part = replace(part, types=tuple(t for t in desk.terms("type") if t != "none"))
+            words = desk.text("type").replace(",", " ").split()
+            part = replace(part, types=tuple(desk.term(w) for w in words if w.lower() != "none"))
         return replace(hit, parts=(part,))
 
     def check(self, desk: Desk) -> None:
+        limits.check(self.declared, limits.AMOUNT, "an amount of {}")
         types = dict.fromkeys(word for part in self.parts for word in part.types)
         if types and not desk.system.types:
             raise Refusal(f"{desk.system.name} has no damage types: '{listed(types)}'.")
@@ -109,18 +115,16 @@ class Hit(Targeted, frozen=True, tag="hit"):
             if attacker.dead:
                 desk.remarks.append(f"{attacker.name} is dead, but is recorded as the attacker.")
 
+    def audit(self, system: System) -> None:
+        if not self.may_be_negative and any(int(part.amount) < 0 for part in self.parts):
+            raise Refusal("A hit cannot be negative.")
+
     def aimed_at(self, targets: tuple[str, ...]) -> Self:
         half = tuple(self.carried(dict.fromkeys(self.half), targets))
         return replace(self, targets=targets, half=half)
 
     def as_seen(self, subjects: tuple[str, ...], source: str | None) -> Self:
         return replace(self.aimed_at(subjects), by=source)
-
-    def carried(self, by_target: dict[str, T], targets: tuple[str, ...]) -> dict[str, T]:
-        """What was said of single targets, once the hit is aimed at others."""
-        if len(self.targets) == len(targets) == 1:
-            return dict(zip(targets, by_target.values(), strict=False))
-        return {who: value for who, value in by_target.items() if who in targets}
 
     def affect(self, play: Play, target: Character) -> None:
         guard = self.guard(play, target)

@@ -152,5 +152,5 @@ def end_encounter(play: Play, reset: bool = True) -> None:
     for character in play.everyone():
         if character.conditions:
             conditions.lift(play, character, lambda each: each.until)
-            character.conditions = tuple(replace(c, fresh=False) for c in character.conditions)
+            conditions.stale(character)
     play.system.encounter_ended(play, reset)

@@ -38,7 +38,7 @@ Recruits = tuple[Sheet, int | None]
 def read_sheet(desk: Desk, npc: bool) -> Sheet:
     """The sheet that the desk's words describe. It has no id yet."""
     system = desk.system
-    name = text.label(desk.need("name"))
+    name = read_name(desk)
     npc = desk.flag("npc") or npc
     stats = read_stats(desk)
     if missing := [stat for stat in system.required if stat not in stats.numbers]:
@@ -51,6 +51,16 @@ def read_sheet(desk: Desk, npc: bool) -> Sheet:
     return Sheet("", name, npc, hidden, away, stats, read_banks(desk), defenses)
 
 
+def read_name(desk: Desk) -> str:
+    name = text.label(desk.need("name"))
+    stat, equals, _ = name.lower().partition("=")
+    if equals and stat in desk.system.stats:
+        raise Refusal(f"'{name}' is a stat, not a name.", f"enc add NAME {name}")
+    if names.key(name) in names.GROUPS:
+        raise Refusal(f"'{name}' already means a group.", "choose another name")
+    return name
+
+
 def read_stats(desk: Desk) -> Stats:
     system = desk.system
     typed: dict[str, str] = {}
@@ -59,9 +69,10 @@ def read_stats(desk: Desk) -> Stats:
         if stat not in system.stats:
             choices = listed(system.stats, "or")
             hint = f"choose {choices}; or make a bank of your own with --bank {stat}={value}"
+            if stat in ("hp", "health") and (meant := {"hp", "health"} & set(system.stats)):
+                hint = f"here it is called {meant.pop()}"
             raise Refusal(f"{system.name} has no stat '{name}'.", hint)
-        if typed.setdefault(stat, value) != value:
-            raise Refusal(f"{stat} is given twice.")
+        typed[stat] = value
     return system.read_stats(desk, typed)
 
 

@@ -1,6 +1,7 @@
 """Turn order, rounds, and the conditions that run out with them."""
 
 from bisect import bisect
+from functools import partial
 from typing import Self
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from encounter_log.words.numbers import SignedAmount
 
 
 class Initiative(Action, frozen=True, tag="initiative"):
-    scores: dict[str, SignedAmount]
+    scores: tuple[tuple[str, SignedAmount], ...]  # a list, since ties go by the order given
 
     @classmethod
     def read(cls, desk: Desk) -> Self:
@@ -30,33 +31,36 @@ class Initiative(Action, frozen=True, tag="initiative"):
         }
         if not scores:
             raise Malformed("Give a score, as NAME=12 or NAME=1d20+2.")
-        return cls(scores)
+        return cls(tuple(scores.items()))
 
     def resolve(self, play: Play) -> None:
         encounter = open_encounter(play, "Initiative")
         seats = {seat.who: seat for seat in encounter.order}
-        arrival = encounter.arrivals
+        arrival, scores = encounter.arrivals, dict(self.scores)
         for character in play.targets(self.subjects):
             arrival += 1
-            seats[character.id] = Seat(-int(self.scores[character.id]), arrival, character.id)
+            seats[character.id] = Seat(-int(scores[character.id]), arrival, character.id)
         order = tuple(sorted(seats.values()))
         play.table.encounter = replace(encounter, order=order, arrivals=arrival)
+        led, leads = play.before.acting, play.table.acting
+        if led and leads and led.id != leads.id:  # it was not their turn after all
+            conditions.stale(play.edit(led.id))
         if turn := play.table.turn:
             play.steps.append(Turn(turn.who))
 
     def tell(self, names: Names) -> str:
-        ranked = sorted(self.scores.items(), key=lambda pair: -int(pair[1]))
+        ranked = sorted(self.scores, key=lambda pair: -int(pair[1]))
         return "Initiative: " + listed((f"{names.of(who)} ({n})" for who, n in ranked), most=30)
 
     def spell(self, names: Names) -> list[str]:
-        return [f"{names.of(who)}={score}" for who, score in self.scores.items()]
+        return [f"{names.of(who)}={score}" for who, score in self.scores]
 
     def aimed_at(self, targets: tuple[str, ...]) -> Self:
-        return replace(self, scores={who: self.scores[who] for who in targets})
+        return replace(self, scores=tuple(pair for pair in self.scores if pair[0] in targets))
 
     @property
     def subjects(self) -> tuple[str, ...]:
-        return tuple(self.scores)
+        return tuple(who for who, _ in self.scores)
 
 
 class Next(Action, frozen=True, tag="next"):
@@ -117,16 +121,15 @@ def _takes_turns(play: Play, character: Character) -> bool:
 def _end_turn(play: Play, who: str) -> None:
     """Each fleeting condition loses a Stack, unless all of it was gained in this very turn."""
     held = play.table.characters[who].conditions if who in play.table.characters else ()
-    for name in dict.fromkeys([each.name for each in held if each.fleeting]) if held else ():
+    if held and (names := dict.fromkeys(each.name for each in held if each.fleeting)):
         bearer = play.edit(who)
+        for name in names:
+            conditions.lift(play, bearer, partial(_fades, name), 1, "fleeting")
+        conditions.stale(bearer)
 
-        def fading(each: Condition, name: str = name) -> bool:
-            return each.name == name and each.fleeting and not each.fresh
 
-        conditions.lift(play, bearer, fading, 1, "fleeting")
-        bearer.conditions = tuple(
-            replace(each, fresh=False) if each.name == name else each for each in bearer.conditions
-        )
+def _fades(name: str, condition: Condition) -> bool:
+    return condition.name == name and condition.fleeting and not condition.fresh
 
 
 def _expire(play: Play, now: Point) -> None:

@@ -49,3 +49,8 @@ def lift_named(
     play: Play, bearer: Character, name: str, count: int | None = None, note: str = ""
 ) -> None:
     lift(play, bearer, lambda each: each.name == name, count, note)
+
+
+def stale(bearer: Character) -> None:
+    """The turn in which the bearer gained fleeting Stacks is over."""
+    bearer.conditions = tuple(replace(each, fresh=False) for each in bearer.conditions)

@@ -109,7 +109,7 @@ class Play:
         value = max(held, min(held + amount, who.maxima.get(bank, held + amount)))
         note = "stops at the maximum" if value < held + amount else ""
         self.put(who, bank, value, "healed" if bank in self.system.vitals else "gained", note)
-        if value > held:
+        if amount:
             self.system.regained(self, who, bank, value - held)
 
     def spend(self, who: Character, bank: str, amount: int, hint: str = "") -> None:

@@ -128,7 +128,7 @@ class System:
         """Set the state of someone whom an action has touched."""
 
     def regained(self, play: Play, character: Character, bank: str, amount: int) -> None:
-        """A bank has risen."""
+        """A bank was restored. The amount is what it really rose by, which may be 0."""
 
     def afflict(self, play: Play, guard: Guard, condition: Condition) -> None:
         """Stacks arrive, from any command."""

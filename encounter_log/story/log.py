@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from encounter_log.entry import Entry
+from encounter_log.entry import Entry, kind
 from encounter_log.store import Store
 
 CHAPTER_SIZE = 100
@@ -48,6 +48,12 @@ class Log:
         for index in range(self.chapter_of(first), self.chapter_of(head) + 1):
             self.progress(index * self.size, head)
             yield from self.chapter(index, head)[max(first - 1 - index * self.size, 0) :]
+
+    def of_kinds(self, kinds: tuple[str, ...], head: int) -> list[Entry]:
+        """Found by the database, which is far quicker than decoding every entry."""
+        pending = (each for each in self.pending if kind(each.body) in kinds)
+        stored = self.store.read_kinds(kinds, self.committed)
+        return [each for each in (*stored, *pending) if each.number <= head]
 
     def add(self, entry: Entry) -> None:
         """It replaces whatever a dry run left under its number."""

@@ -105,11 +105,14 @@ class Desk:
     def pairs(self, key: str, form: str) -> list[tuple[str, str]]:
         """Words of the form NAME=VALUE. The name may itself hold an equals sign."""
         pairs = []
+        seen: dict[str, str] = {}
         for word in self.each(key):
             name, _, value = word.rpartition("=")
             if not name:
                 hint = "use no spaces around =, and put quotes around a name that has spaces"
                 raise Malformed(f"'{word}' is not {form}.", hint)
+            if seen.setdefault(name.lower(), value) != value:
+                raise Refusal(f"{name} is given twice.")
             pairs.append((name, value))
         return pairs
 

@@ -1,6 +1,7 @@
 """Opening the files that a GM hands us."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +46,11 @@ def read_text(path: Path, limit: int) -> str:
         hint = 'save it as UTF-8 text; in a spreadsheet, choose "CSV UTF-8"'
         raise FileTrouble(f"{path} is not plain text in an encoding that can be read.", hint)
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time and with their endings, so that a long text is never held twice."""
+    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
 
 
 def _check(path: Path, size: int, limit: int) -> None:

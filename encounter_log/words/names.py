@@ -42,12 +42,15 @@ class Cast:
     def exactly(self, text: str) -> Character | None:
         return self._by_key.get(key(text))
 
-    def one(self, text: str) -> Character:
-        """An exact name wins, then a unique beginning."""
+    def matching(self, text: str) -> list[Character]:
+        """An exact name wins over names that begin so."""
         if exact := self.exactly(text):
-            return exact
+            return [exact]
         typed = key(text)
-        found = [each for name, each in self._by_key.items() if typed and _begins(name, typed)]
+        return [each for name, each in self._by_key.items() if typed and _begins(name, typed)]
+
+    def one(self, text: str) -> Character:
+        found = self.matching(text)
         if len(found) > 1:
             names = listed((each.name for each in found), "or")
             raise Refusal(f"'{text}' could be {names}.", "type more of the name")

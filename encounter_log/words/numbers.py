@@ -62,6 +62,8 @@ def amount(text: str, dice: Random, *, negative: bool = False) -> int | Roll:
         faces = [dice.randint(1, sides) for _ in range(count)] if sides else []
         fell += faces
         total += sign * (sum(faces) if sides else count)
+    if not fell:
+        return amount(str(total), dice, negative=negative)
     return Roll(_plain(text), tuple(fell), total if negative else max(total, 0))
 
 

@@ -18,6 +18,7 @@ from encounter_log.words.spreadsheet import EMPTY, Row, heading
 
 NAME = {"name", "names", "character", "character name", "creature", "monster", "monster name"}
 HEALTH = {"health", "hp", "hit points", "hitpoints"}
+TOTALS = {"total", "totals", "grand total", "sum", "average"}
 FLAGS = ("npc", "hidden", "away", "undying")
 COLUMNS = {
     **dict.fromkeys(("weak", "weakness", "weaknesses"), "weak"),
@@ -58,6 +59,8 @@ class Roster:
         self.meanings[self.name_column] = "name"
         self.flags = {flag: True for flag in FLAGS[:3] if desk.flag(flag)}
         self.remarks: list[str] = []
+        if self.rows[1:] and heading(self._name(self.rows[-1][1])) in TOTALS:
+            self.remarks.append(f"Line {self.rows.pop()[0]} is a row of totals, and is left out.")
         if desk.has("stats"):
             raise Refusal("Stats come from the roster.", "change them afterwards with: enc edit")
 

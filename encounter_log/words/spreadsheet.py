@@ -1,12 +1,13 @@
 """Tables as spreadsheets save them, and cells as people fill them in."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from encounter_log import limits
 from encounter_log.errors import Refusal
+from encounter_log.words.inputs import lines_of
 
 SEPARATORS = ",;\t|"
 EMPTY = {"", "-", "–", "—", "n/a", "na", "none", "null"}
@@ -35,19 +36,20 @@ def table(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, list[
         return None
     (_, line), separator = max(found, key=lambda each: each[0])
     from_header = "\n" * (-line - 1) + text.split("\n", -line - 1)[-1]
-    return separator, list(_rows(from_header, separator, strict=True))
+    rows = list(islice(_rows(from_header, separator, strict=True), limits.ROSTER_ROWS + 2))
+    limits.check(len(rows) - 1, limits.ROSTER_ROWS, "a roster of {} rows")
+    return separator, rows
 
 
 def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
     # Padding after a closing quote is harmless, but a strict reader would stop at it.
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            cells = [cell.strip() for cell in row]
+            if any(cells) and not cells[0].startswith("```"):  # a fence, if pasted from a chat
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -58,6 +60,8 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
 
 def number(cell: str, separator: str) -> str:
     """ "1,200.00 (12d10 + 24)" as "1200". Anything else comes back as it was, to be refused."""
+    if re.fullmatch(r"\d([.,]\d{1,15})?[eE]\+?0?\d", cell):  # as in a narrow column
+        cell = f"{float(cell.replace(',', '.')):.2f}"
     # Where the comma is the decimal mark, spreadsheets separate cells with semicolons.
     thousands = "." if separator == ";" else ","
     digits = rf"\d{{1,3}}(?:[{thousands}'’\s]\d{{3}})+|\d+"

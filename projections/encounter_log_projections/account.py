@@ -8,11 +8,10 @@ from encounter_log.actions.base import Action
 from encounter_log.corrections import amendable
 from encounter_log.entry import Body, Redo, Undo, corrected
 from encounter_log.story.lines import Beat
-from encounter_log.story.ripple import correct
 from encounter_log.story.story import Story
 from encounter_log_projections import narration
-from encounter_log_projections.differences import ripple_lines
 from encounter_log_projections.moments import Place, Revision, told
+from encounter_log_projections.ripples import whole_ripple
 
 
 class Account(Struct):
@@ -35,17 +34,13 @@ def account(story: Story, number: int) -> Account:
     body = entry.body
     placed = not isinstance(body, Undo | Redo)
     beat = story.at(number if placed else corrected(body)[0])
-    if isinstance(body, Action):
-        seen, ripple = story.as_seen(number), []
-    else:
-        seen, changed = correct(story.as_seen(number - 1), entry)
-        ripple = ripple_lines(seen, changed)
+    seen = story.as_seen(number)
     first = seen.at(beat.number)
     names = seen.names(first)
     result = Account(
         *(number, entry.at, entry.author, entry.reason),
         *(narration.sentence(names, body), narration.command(names, body), body),
-        ripple=ripple,
+        ripple=[] if isinstance(body, Action) else whole_ripple(story, number),
     )
     if placed:
         moment = told(story, beat)

@@ -52,16 +52,14 @@ class Filter:
 
     def _who(self, typed: str) -> set[str]:
         """Ids, and names too: last week's Goblin 1 is not tonight's, but both are meant."""
-        with suppress(Refusal):
-            today = Cast(self.story.table.characters.values())
-            if today.exactly(typed) or self.scope.whole:
-                return _handles(today.many(typed, away=None))
-        if self.scope.whole:
-            everyone = _ever_named(self.story)
-        else:
-            everyone = [each for b in self.scope.beats() for each in b.table.characters.values()]
-        named = {(each.id, each.name): each for each in everyone}
-        return _handles(Cast(named.values(), "in the log").many(typed, away=None))
+        today = Cast(self.story.table.characters.values())
+        if exact := today.exactly(typed):
+            return _handles([exact])
+        ever = Cast(_ever_named(self.story), "in the log")
+        if not (ever.exactly(typed) or any(mark in typed for mark in "*@,-")):
+            with suppress(Refusal):  # a beginning need only be unique at tonight's table
+                return _handles([today.one(typed)])
+        return _handles(ever.many(typed, away=None))
 
     def admits(self, beat: Beat, entry: Entry | None = None) -> bool:
         action = (entry and declared(entry.body)) or beat.line.action
@@ -160,10 +158,11 @@ def _handles(characters: list[Character]) -> set[str]:
 
 def _ever_named(story: Story) -> list[Character]:
     found = []
-    for entry in story.log.entries(story.head):
+    for entry in story.log.of_kinds(("add", "edit", "amend", "insert"), story.head):
         action = declared(entry.body)
         if isinstance(action, Add):
             found += [Character(each.id, each.name, each.npc) for each in action.characters]
         elif isinstance(action, Edit) and action.name:
-            found.append(Character(action.targets[0], action.name))
+            npc = any(each.npc for each in found if each.id == action.targets[0])
+            found.append(Character(action.targets[0], action.name, npc))
     return found

@@ -45,6 +45,11 @@ class Place(Struct, frozen=True):
             f"Round {self.round}" if self.round else "",
         )
 
+    def unheaded(self, details: list[str]) -> list[str]:
+        """Without the lines that only repeat the headings."""
+        headed = [f"{each.partition(':')[0]} begins" for each in self.headings]
+        return [line for line in details if line not in headed]
+
 
 class Revision(Struct, frozen=True):
     """One correction of a line. For an amendment, `text` is the new version."""

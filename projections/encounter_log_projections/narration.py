@@ -6,7 +6,7 @@ from typing import assert_never
 from encounter_log.actions.base import Action
 from encounter_log.corrections import spans
 from encounter_log.entry import Amend, Body, Insert, Redo, Undo
-from encounter_log.phrases import Names, listed
+from encounter_log.phrases import Names
 from encounter_log.rules import steps
 from encounter_log.rules.steps import Step
 from encounter_log.rules.table import Table
@@ -49,10 +49,13 @@ def arithmetic(
 
 
 def rolls(action: Action) -> list[str]:
-    return [
-        f"Rolled {roll.dice}: {listed(roll.fell, most=20).replace(' and ', ', ')} → {roll.total}"
-        for roll in action.rolls()
-    ]
+    """A line for each kind of dice, however many times it was rolled."""
+    results: dict[str, list[str]] = {}
+    for roll in action.rolls():
+        fell = ", ".join(map(str, roll.fell[:20])) + ", …" * (len(roll.fell) > 20)
+        total = "" if roll.fell == (roll.total,) else f" → {roll.total}"
+        results.setdefault(roll.dice, []).append(fell + total)
+    return [f"Rolled {dice}: {'; '.join(each)}" for dice, each in results.items()]
 
 
 def sentence(names: Names, body: Body) -> str:
@@ -92,7 +95,7 @@ def _lines(names: Names, theirs: list[Step]) -> tuple[str, ...]:
             lines[-1].append(text)
             sharing = shares
     if not any(isinstance(step, steps.Change | steps.Became) for step in theirs):
-        lines += [["No damage"] for s in theirs if isinstance(s, steps.Damage) and not s.absorbed]
+        lines += [["No damage"] for s in theirs if isinstance(s, steps.Damage) and not s.actual]
     return tuple(", ".join(line) for line in lines)
 
 

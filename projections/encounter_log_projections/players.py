@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from encounter_log.actions.base import Action
+from encounter_log.actions.base import Action, Targeted
 from encounter_log.phrases import Names
 from encounter_log.rules import steps
 from encounter_log.rules.steps import Step
@@ -22,10 +22,7 @@ class Players(Audience):
     players = True
 
     def __init__(self, story: Story, beats: Iterable[Beat] | None = None) -> None:
-        """Given the beats to be told, it also keeps back NPCs whom the players never met in them.
-
-        Those are the NPCs who were hidden, sent away or renamed before any play went on.
-        """
+        """Given the beats to be told, it also keeps back those whom the players never met."""
         super().__init__(story)
         self._met = None if beats is None else _met(story, beats)
 
@@ -77,11 +74,11 @@ class Players(Audience):
         if not beat.counts:
             return None
         names, action = self.story.names(beat), self._public(beat)
-        done = [step for step in beat.steps if self._knows(beat, step)]
+        done = [known for step in beat.steps if (known := self._known(beat, step))]
         table = self._visible(beat.table)
         if action:
             text, details = narration.telling(names, action, table, done)
-            details += self._looks(beat)
+            details += self._looks(beat, action.subjects)
         elif details := narration.arithmetic(names, table, done, ()) + self._looks(beat):
             text = details.pop(-1 if done and isinstance(done[-1], steps.Turn) else 0)
         else:
@@ -94,7 +91,13 @@ class Players(Audience):
         return moment
 
     def _seen(self, beat: Beat, who: str) -> Character | None:
-        character = beat.table.characters.get(who) or beat.before.characters.get(who)
+        """The character, if the players see them, unless this very beat unmasks them."""
+        before, after = beat.before.characters.get(who), beat.table.characters.get(who)
+        if before and after:
+            secret_name = before.name != after.name and not self.sees(before)
+            if secret_name or (before.npc and not after.npc):
+                return None
+        character = after or before
         return character if character and self.sees(character) else None
 
     def _visible(self, table: Table) -> Table:
@@ -106,45 +109,48 @@ class Players(Audience):
         action = beat.line.action
         if not action.subjects:
             return action if action.for_players else None
-        kept = tuple(
-            who
-            for who in action.subjects
-            if (character := self._seen(beat, who))
-            and (action.in_the_open or not character.npc)
-            and not self._unmasked(beat, who)
-        )
+        seen = filter(None, (self._seen(beat, who) for who in action.subjects))
+        kept = tuple(each.id for each in seen if action.in_the_open or not each.npc)
         return action.as_seen(kept, self.source(beat)) if kept else None
 
-    def _unmasked(self, beat: Beat, who: str) -> bool:
-        """Whether a name that the players never knew was changed here."""
-        before, after = beat.before.characters.get(who), beat.table.characters.get(who)
-        return bool(before and after and before.name != after.name and not self.sees(before))
-
-    def _knows(self, beat: Beat, step: Step) -> bool:
+    def _known(self, beat: Beat, step: Step) -> Step | None:
         if isinstance(step, steps.Scene):
-            return True
+            return step
+        if isinstance(step, steps.Turn):
+            return self._turn(beat)
         character = self._seen(beat, step.who)
-        if character is None or self._unmasked(beat, step.who):
-            return False
-        if isinstance(step, steps.Stacked):
-            return not (character.npc and _measures_wounds(beat, step))
-        return not character.npc or isinstance(step, steps.Left | steps.Turn)
+        if character is None or not character.npc or isinstance(step, steps.Left):
+            return step if character else None
+        if isinstance(step, steps.Stacked) and not _measures_wounds(beat, step):
+            return replace(step, note="")  # a note may name a Defense or a number
+        return None
 
-    def _looks(self, beat: Beat) -> list[str]:
-        """How NPCs now look, where that has changed."""
+    def _turn(self, beat: Beat) -> Step | None:
+        """Told only when the players' marker moves, so that a hidden turn leaves no trace."""
+        acting, was = self.acting(beat.table), self.acting(beat.before)
+        same_round = Place.of(beat.table).round == Place.of(beat.before).round
+        stays = acting and was and acting.id == was.id and same_round
+        return steps.Turn(acting.id) if acting and not stays else None
+
+    def _looks(self, beat: Beat, told: tuple[str, ...] = ()) -> list[str]:
+        """Who has come into sight or gone out of it, and how NPCs now look."""
         looks: dict[str, list[str]] = {}
+        names = {}
         for who, now in beat.table.characters.items():
-            was = beat.before.characters.get(who)
-            if now is was or not (now.npc and self.sees(now)):
+            if (was := beat.before.characters.get(who)) is now:
                 continue
-            if not (was and self.sees(was)):
-                deed = "" if beat.line.action.in_the_open else "appears"
+            seen_before = was if was and self.sees(was) else None
+            if not self.sees(now):
+                deed, now = "is out of sight" * bool(seen_before), seen_before or now
+            elif not seen_before:
+                deed = "appears" * (who not in told)
             else:
                 said = word(self.system, now)
-                deed = f"is {said}" * (said != word(self.system, was))
+                deed = f"is {said}" * (now.npc and said != word(self.system, seen_before))
+            names[who] = now.name
             looks.setdefault(deed, []).append(who)
-        current = Names(self.system, lambda who: beat.table.characters[who].name, False)
-        return [current.do(ids, deed) for deed, ids in looks.items() if deed]
+        named = Names(self.system, names.__getitem__, False)
+        return [named.do(ids, deed) for deed, ids in looks.items() if deed]
 
     def _blows(self, beat: Beat) -> list[Step]:
         """For statistics: what was declared against NPCs, and their falls."""
@@ -176,18 +182,25 @@ def _measures_wounds(beat: Beat, step: steps.Stacked) -> bool:
 
 
 def _met(story: Story, beats: Iterable[Beat]) -> set[tuple[str, str, bool]]:
-    """Who was on stage while play went on or as it stopped, and has not been hidden since."""
+    """Who was on stage, under that name, while play went on or as it stopped.
+
+    An NPC who was then hidden or sent away without ever taking part was only being prepared.
+    """
     met: set[tuple[str, str, bool]] = set()
+    took_part: set[str | None] = set()
     last: dict[str, Character] = {}
     table = Table()
     for beat in beats:
-        table = beat.table
-        last.update(table.characters)
-        if beat.counts and beat.line.action.opens_episode:
-            met.update(_on_stage(beat.before))
+        table, action = beat.table, beat.line.action
+        last |= beat.before.characters | table.characters
+        if beat.counts and action.opens_episode:
+            met.update(on_stage := _on_stage(beat.before))
+            if isinstance(action, Targeted):
+                took_part |= {action.source, *action.subjects} & {each[0] for each in on_stage}
     met.update(_on_stage(table))
-    last.update(story.table.characters)
-    return {each for each in met if not last[each[0]].hidden}
+    last |= {who: each for who, each in story.table.characters.items() if each.hidden}
+    withdrawn = {who for who, each in last.items() if each.hidden or (each.npc and each.away)}
+    return {each for each in met if each[0] in took_part or each[0] not in withdrawn}
 
 
 def _on_stage(table: Table) -> list[tuple[str, str, bool]]:

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from encounter_log.rules.steps import Became, Damage
 from encounter_log.rules.table import Character
 from encounter_log.story.lines import Beat
-from encounter_log_projections.moments import Moment
+from encounter_log_projections.moments import Moment, Place
 from encounter_log_projections.scope import Scope
 
 BATCH = 5_000
@@ -98,6 +98,7 @@ VIEWS = {
             ),
             _tally("changes", "character", "cause = 'absorbed'", absorbed="before - after"),
             _tally("changes", "character", "cause = 'healed'", healed="after - before"),
+            _tally("changes", "character", "cause = 'spent'"),
             _tally("falls", "character", times_down="1"),
             _tally("appearances", "character", rounds="rounds"),
         ]
@@ -125,12 +126,13 @@ VIEWS = {
 
 
 class Tables:
-    """Give it each moment in turn, then call `finish`."""
+    """Give it each beat in turn, then call `finish`."""
 
     def __init__(self, db: Database, scope: Scope) -> None:
         self.db, self.story, self.audience = db, scope.story, scope.audience
         self._rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self._latest: dict[str, dict[Any, tuple[Any, ...]]] = defaultdict(dict)
+        # The rounds of each Encounter that each character was in; under "", all of them.
         self._rounds: dict[tuple[int, str], set[int]] = defaultdict(set)
         self._corrections: set[int] = set()
         self._position = 0
@@ -143,11 +145,17 @@ class Tables:
                 foreign_keys=[(column, links[column], key) for column, (key, _) in keys.items()],
             )
 
-    def add(self, beat: Beat, moment: Moment) -> None:
+    def add(self, beat: Beat, moment: Moment | None) -> None:
+        changes = self.audience.changes(beat)
+        if not (moment or changes):
+            return
+        # The players may know that an NPC's bank moved without being told how.
+        place = Place.of(beat.table, beat.before)
+        moment = moment or Moment(beat.number, beat.line.entry.at, place, "", "", [])
         self._position += 1
         self._add_scene(beat, moment)
         self._add_entries(beat, moment)
-        for each in self.audience.changes(beat):
+        for each in changes:
             row = (moment.entry, each.who, each.bank, each.before, each.after, each.cause)
             self._rows["changes"].append((None, *row))
         self._add_blows(beat, moment)
@@ -156,7 +164,9 @@ class Tables:
 
     def finish(self) -> Database:
         self._rows.update((name, list(rows.values())) for name, rows in self._latest.items())
-        self._rows["appearances"] = [(None, *key, len(n)) for key, n in self._rounds.items()]
+        self._rows["appearances"] = [
+            (None, *key, len(n)) for key, n in self._rounds.items() if key[1]
+        ]
         self._flush()
         for name, sql in VIEWS.items():
             self.db.create_view(name, sql)
@@ -168,7 +178,9 @@ class Tables:
             latest["episodes"][place.episode] = (place.episode, place.episode_title)
         if number := place.encounter:
             began_in = latest["encounters"].get(number, (0, "", None))[2] or place.episode
-            latest["encounters"][number] = (number, place.encounter_title, began_in, place.round)
+            rounds = self._rounds[number, ""]
+            rounds.add(place.round or 1)
+            latest["encounters"][number] = (number, place.encounter_title, began_in, len(rounds))
         if self._position == 1:
             self._add_characters(self.audience.shown(beat.before))
         shown = self.audience.shown(beat.table)
@@ -220,6 +232,6 @@ class Tables:
 
 def build(db: Database, scope: Scope) -> Database:
     tables = Tables(db, scope)
-    for beat, moment in scope.moments():
-        tables.add(beat, moment)
+    for beat in scope.beats():
+        tables.add(beat, scope.audience.moment(beat))
     return tables.finish()

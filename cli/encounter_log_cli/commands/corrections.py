@@ -42,6 +42,8 @@ def _inner(words: list[str], options: dict[str, Any]) -> Command:
     rest = [word for word in words[length:] if word != "--full"]
     ctx = command.make_context(name, rest, click.get_current_context().find_root())
     declared, common = command.declare(ctx)
+    if options["reason"] and common["reason"]:
+        raise Malformed("--reason is given twice.")
     options.update({key: value for key, value in common.items() if value})
     declared.words["insist"] = options.get("insist") or declared.words.get("insist", False)
     return declared

@@ -43,6 +43,8 @@ def init(
 ) -> None:
     """Start a campaign in a new file."""
     name = " ".join(title)
+    if "=" in name and session.path.exists():
+        raise Refusal(f"{session.path} already exists.", f"for turn order: enc initiative {name}")
     if dry_run and session.path.exists():
         raise Refusal(f"{session.path} already exists.")
     with TemporaryDirectory() if dry_run else nullcontext("") as folder:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from encounter_log.phrases import listed
 from encounter_log_cli.terminal import Row, paragraph
 
 if TYPE_CHECKING:
@@ -37,8 +38,7 @@ def log_rows(history: "History", headings: bool) -> Iterator[Row]:
         shown = place
         text = row.text + f" [{row.mark}]" * bool(row.mark)
         yield from paragraph(text, "warn" * bool(row.mark), (f"{row.entry:>{digits}}  ", "accent"))
-        headed = [f"{each.partition(':')[0]} begins" for each in place]
-        details = [line for line in row.details if line not in headed]
+        details = row.unheaded(row.details)
         if len(details) > DETAILS + 1:
             details[DETAILS:] = [f"… the rest: enc show {row.entry}"]
         for line in details + [f"Reason: {row.reason}"] * bool(row.reason):
@@ -77,9 +77,13 @@ def why_rows(why: "Why") -> Iterator[Row]:
     for ledger in why.banks:
         if ledger not in still:
             yield from _ledger_rows(why.name, ledger)
+    alike: dict[str, list[str]] = {}
     for ledger in still:
-        since = f"entry {ledger.opening_entry}" if ledger.opening_entry else "long ago (see --all)"
-        yield from paragraph(f"{ledger.label} is {ledger.value}, unchanged since {since}.", "dim")
+        since = f"since entry {ledger.opening_entry} ({ledger.opening_text})"
+        since = since if ledger.opening_entry else "lately; to look further back, add --all"
+        alike.setdefault(since, []).append(f"{ledger.label} {ledger.value}")
+    for since, banks in alike.items():
+        yield from paragraph(f"{why.name} has {listed(banks)}, unchanged {since}.")
 
 
 def _ledger_rows(name: str, ledger: "Ledger") -> Iterator[Row]:

@@ -10,8 +10,6 @@ from encounter_log_cli.terminal import Row, paragraph
 from encounter_log_projections import narration
 
 DETAILS = 24
-RIPPLE = 8
-RIPPLE_LINE = 230
 
 
 def entry_rows(number: str, text: str, details: list[str], room: int = 0) -> Iterator[Row]:
@@ -30,8 +28,7 @@ def outcome_rows(outcome: Outcome, dry_run: bool, full: bool = False) -> Iterato
         yield from entry_rows(str(number), text, details)
     else:
         yield from entry_rows(str(number), *_correction(outcome))
-        everything = "add --full" if dry_run else f"enc show {number}"
-        for index, line in enumerate(_ripple(outcome, "" if full else everything)):
+        for index, line in enumerate(_ripple(outcome, dry_run, full)):
             yield from paragraph(
                 line, lead=(indent + ("Ripple: " if not index else " " * 8), "warn")
             )
@@ -63,14 +60,12 @@ def _correction(outcome: Outcome) -> tuple[str, list[str]]:
     return text, lines + [f"… and {len(numbers) - 4} more"] * (len(numbers) > 4)
 
 
-def _ripple(outcome: Outcome, for_all: str) -> list[str]:
-    """Short enough to read aloud, unless there is no command to point to for all of it."""
-    from encounter_log_projections.differences import ripple_lines
+def _ripple(outcome: Outcome, dry_run: bool, full: bool) -> list[str]:
+    from encounter_log_projections.ripples import short_ripple, whole_ripple
 
     assert outcome.ripple
-    lines = ripple_lines(outcome.story, outcome.ripple)
-    short = [line if len(line) <= RIPPLE_LINE else f"{line[:RIPPLE_LINE]}…" for line in lines]
-    if not for_all or (short == lines and len(lines) <= RIPPLE + 1):
-        return lines
-    more = f"… and {len(lines) - RIPPLE} more lines. " * (len(lines) > RIPPLE)
-    return [*short[:RIPPLE], f"{more}For all of it: {for_all}"]
+    if full:
+        return whole_ripple(outcome.story, outcome.entry.number)
+    lines, cut = short_ripple(outcome.story, outcome.ripple)
+    how = "add --full" if dry_run else f"enc show {outcome.entry.number}"
+    return lines + [f"For all of it: {how}"] * cut

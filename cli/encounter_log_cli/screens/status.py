@@ -71,13 +71,14 @@ def _table_rows(status: Status, room: int) -> Iterator[Row]:
     boxes = status.characters
     drawn = [{g.label: g for g in box.gauges if g.brief and g.style != "counter"} for box in boxes]
     shared = [label for label in max(drawn, key=len) if all(label in d for d in drawn if d)][:2]
-    names = min(max(width(box.name) for box in boxes), NAME, room // 4 + 4)
+    cells = [_column([each.get(label) for each in drawn], label) for label in shared]
     digits = max((len(str(n)) + 1 for n in status.initiative.values()), default=0)
+    spare = room - 2 - digits - sum(row_width(column[0]) for column in cells)
+    names = max(min(max(width(box.name) for box in boxes), NAME, spare), 4)
     header: Row = [" " * (2 + digits + names)]
     rows: list[Row] = [_lead(status, box, digits, names) for box in boxes]
-    for label in shared:
-        cells = _column([each.get(label) for each in drawn], label)
-        for row, cell in zip([header, *rows], cells, strict=True):
+    for column in cells:
+        for row, cell in zip([header, *rows], column, strict=True):
             row += cell
     yield from [header] * bool(shared)
     for index, (box, row) in enumerate(zip(boxes, rows, strict=True)):

@@ -61,6 +61,8 @@ class BoxHit(GuardedHit, frozen=True, tag="hit/status-box"):
             if not name and len(targets) > 1:
                 raise Refusal("Say who dodges.", f"write --dodge NAME={score}")
             for who in among(desk, name, targets) if name else targets:
+                if who in dodges:
+                    raise Refusal("A target can dodge a hit only once.")
                 dodges[who] = numbers.amount(score, desk.dice, negative=True)
         hook = "hooks" in desk.system.banks and desk.flag("hook")
         return super().read_fields(desk, targets) | {"dodge": dodges, "hook": hook}

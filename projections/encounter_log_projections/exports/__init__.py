@@ -47,10 +47,8 @@ def text(scope: Scope, format: str) -> Iterable[str]:
 def export(scope: Scope, path: Path, format: str = "", force: bool = False) -> None:
     """Write the whole file or none of it. No campaign is ever replaced."""
     format = format or format_of(path)
-    if is_campaign(path) or is_campaign(Path(str(path).removesuffix("-journal"))):
-        raise FileTrouble(
-            f"{path} belongs to a campaign, and is never replaced.", "choose another name"
-        )
+    if is_campaign(path):
+        raise FileTrouble(f"{path} is a campaign, and is never replaced.", "choose another name")
     with new_file(path, replace=force, hint="to replace it, add --force") as scratch:
         if format == "sqlite":
             from encounter_log_projections.exports.database import write

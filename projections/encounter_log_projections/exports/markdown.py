@@ -75,8 +75,7 @@ def _entry(moment: Moment) -> str:
     sentence = escaped(moment.text)
     if moment.mark in ("undone", "lapsed"):
         sentence = f"~~{sentence}~~"
-    lines = [line for line in moment.details if not line.endswith(" begins")]
-    lines += moment.rulings
+    lines = moment.place.unheaded(moment.details) + moment.rulings
     mark = f" *({moment.mark})*" * bool(moment.mark)
     return f"- **{moment.entry}** {sentence}{mark}\n" + "".join(
         f"  - {escaped(x)}\n" for x in lines

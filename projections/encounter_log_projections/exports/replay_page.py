@@ -43,10 +43,11 @@ class Replay:
         system = self.scope.story.system
         tables, charts = Tables(Database(memory=True), self.scope), Charts(system)
         steps = []
-        for beat, moment in self.scope.moments():
-            tables.add(beat, moment)
-            steps.append(step := self._step(beat, moment))
-            charts.add([self.boxes[index] for index in step["boxes"]], beat, moment)
+        for beat in self.scope.beats():
+            tables.add(beat, moment := self.audience.moment(beat))
+            if moment:
+                steps.append(step := self._step(beat, moment))
+                charts.add([self.boxes[index] for index in step["boxes"]], beat, moment)
         return {
             "game": system.game,
             "version": "Players' version" if self.audience.players else "GM's version",
