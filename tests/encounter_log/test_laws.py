@@ -48,8 +48,10 @@ OWN = {
     "status-box-classic": ("health=6 vitality=2", "health", [*BOX, "rest {one} --shield"]),
     "fate-conditions": (
         *("stress=3 --track broken:lasting", "stress"),
-        ["hit {one} {n} --mark broken", "hit {who} {n} --against 2 --taken-out"] * 2
-        + ["invoke {one} broken", "treat {one} broken", "rules set absorb.lasting=2"],
+        [
+            *["hit {one} {n} --mark broken", "hit {who} {n} --against 2 --taken-out"] * 2,
+            *("invoke {one} broken", "treat {one} broken", "rules set absorb.lasting=2"),
+        ],
     ),
     "stamina": (
         *("stamina=4 health=9", "health"),
@@ -57,13 +59,22 @@ OWN = {
     ),
     "core-stats": (
         *("--aspect might=3 --domain war=2", "hp"),
-        ["stress {who} {n}", "act {one} 3 might", "progress {one} war", "rest {who} hp={n}"]
-        + ["hit {who} 2 --roll {n}", "rules set hp-cap=3"],
+        [
+            *("stress {who} {n}", "act {one} 3 might", "progress {one} war", "rest {who} hp={n}"),
+            *("hit {who} 2 --roll {n}", "rules set hp-cap=3"),
+        ],
     ),
     "dnd5e": (
         *("hp=9 --resist fire", "hp"),
-        ["death-save {one} {n}", "stabilize {one}", "shield {who} {n}", "heal {who} {n}"]
-        + ["revive {one}", "rest {one}", "hit {who} {n} fire --crit", "hit {one} {n} --non-lethal"],
+        [
+            *("death-save {one} {n}", "stabilize {one}", "shield {who} {n}", "heal {who} {n}"),
+            *(
+                "revive {one}",
+                "rest {one}",
+                "hit {who} {n} fire --crit",
+                "hit {one} 9 --non-lethal",
+            ),
+        ],
     ),
 }
 

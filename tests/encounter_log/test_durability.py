@@ -1,0 +1,175 @@
+"""Nothing is lost: real processes that race, are killed, or meet a hostile disk."""
+
+import os
+import shutil
+import sqlite3
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tests.support import Table, flat, installed, missing
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process tools")
+
+
+def failing(call, fault):
+    """Run under strace, which brings the fault on that system call."""
+    if not shutil.which("strace"):
+        missing("strace", "apt-get install strace")
+    return ["strace", "-o", os.devnull, "-e", f"inject={call}:{fault}"]
+
+
+def test_racing_processes_lose_nothing_and_overspend_nothing(gm):
+    gm("edit Kara health=100", "hook gain Kara 3")
+    commands = [("hit", "kara", "1")] * 10 + [("hook", "spend", "kara")] * 6
+    with ThreadPoolExecutor(16) as pool:
+        results = list(pool.map(lambda words: installed(*words), commands))
+    assert sorted(each.status for each in results[10:]) == [0, 0, 0, 1, 1, 1]
+    assert sorted(int(each.out.split()[0]) for each in results if each.out) == list(range(5, 18))
+    gm.expect("Kara health=90 hooks=0")
+    assert installed("verify").status == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "recorded"), [(["hit", "kara", "1"], "health=6"), (["undo", "3"], "health=12")]
+)
+def test_a_process_killed_at_each_point_of_a_write_leaves_all_or_nothing(gm, words, recorded):
+    Path("filler.txt").write_text("hit Kara 5\n" + "note filler\n" * 96)
+    gm("run filler.txt")  # the next entry also finishes a chapter
+    sound, journals, outcomes = gm.path.read_bytes(), 0, set()
+    for call in ("pwrite64", "fsync,fdatasync", "?unlink,unlinkat"):
+        for nth in count(1):
+            gm.path.write_bytes(sound)
+            result = installed(*words, before=failing(call, f"signal=KILL:when={nth}"))
+            if result.status == 0:
+                break
+            assert result.out == ""
+            journals += Path("campaign.db-journal").exists()
+            outcomes.add(head := gm.json("status")["entry"])
+            gm.expect(f"Kara {recorded if head == 100 else 'health=7'}")
+            assert "equals a full replay" in gm("verify")
+            Path("campaign.db-journal").unlink(missing_ok=True)
+    assert journals > 5
+    assert outcomes == {99, 100}
+
+
+def test_a_full_disk_at_each_write_is_a_clear_error_that_damages_nothing(gm):
+    for nth in count(1):
+        result = installed(
+            "hit", "kara", "1", before=failing("pwrite64", f"error=ENOSPC:when={nth}")
+        )
+        if result.status == 0:
+            break
+        assert "the disk is full. Nothing was recorded." in flat(result.err)
+        gm.expect("table entry=2")
+    assert nth > 4
+    assert installed("verify").status == 0
+
+
+@pytest.mark.parametrize(
+    "words", [["backup", "b.db"], ["export", "x.sqlite"], ["--file", "n.db", "init"]]
+)
+def test_a_full_disk_leaves_no_partial_file(gm, words):
+    result = installed(*words, before=failing("pwrite64", "error=ENOSPC:when=2+"))
+    assert result.status == 1
+    assert "full" in result.err
+    assert os.listdir() == ["campaign.db"]
+
+
+def test_a_locked_file_is_a_clear_error(gm):
+    with closing(sqlite3.connect(gm.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        result = installed("hit", "kara", "1")
+    assert result.status == 1
+    assert "locked by another program" in flat(result.err)
+    gm.expect("table entry=2")
+
+
+@pytest.mark.parametrize("missing_bytes", [1, 4096, 6000])
+def test_a_truncated_file_is_a_clear_error_and_is_left_alone(gm, missing_bytes):
+    cut = gm.path.read_bytes()[:-missing_bytes]
+    gm.path.write_bytes(cut)
+    for words in (["status"], ["hit", "kara", "1"], ["verify"]):
+        result = installed(*words)
+        assert result.status == 1
+        assert "cut short" in flat(result.err)
+    assert gm.path.read_bytes() == cut
+
+
+def test_a_read_only_campaign_can_be_read_even_without_its_cache(tmp_path):
+    shelf = tmp_path / "shelf"
+    shelf.mkdir()
+    Table(path := shelf / "old.db")("init", "add Kara", "hit Kara 5")
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("DROP TABLE cache")
+    path.chmod(0o444)
+    shelf.chmod(0o555)
+    # Permissions do not bind root until it gives up the power to override them.
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    assert "7/12" in installed("--file", path, "status", before=bound).out
+    assert installed("--file", path, "verify", before=bound).status == 0
+    assert installed("--file", path, "backup", "copy.db", before=bound).status == 0
+    assert "read-only" in installed("--file", path, "hit", "kara", "1", before=bound).err
+
+
+@pytest.mark.parametrize(
+    ("words", "megabytes"),
+    [
+        (["run", "big"], 500),
+        (["--file", "new.db", "import", "big"], 500),
+        (["add", "--from", "big"], 20),
+        (["--file", "new.db", "init", "--rules", "big"], 20),
+        (["add", "--from", "/dev/zero"], 20),
+    ],
+)
+def test_a_file_past_its_limit_is_refused_under_a_cap_on_memory(gm, words, megabytes):
+    with open("big", "wb") as file:
+        file.truncate(megabytes * 1_000_000 + 1)
+    result = installed(*words, before=["prlimit", "--as=200000000"])
+    assert result.status == 1
+    assert f"a file of {megabytes} MB" in flat(result.err)
+    assert not Path("new.db").exists()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["add", "Rat", "--count", "1000000"],
+        ["hit", "kara", "1000000d1"],
+        ["undo", "2..99999999999"],
+        ["hit", "kara1-999999999", "1"],
+        ["add", "--from", "crowd.csv"],
+    ],
+)
+def test_a_huge_request_is_refused_under_a_cap_on_memory(gm, words):
+    Path("crowd.csv").write_text("name\n" + "a\n" * 4_000_000)
+    result = installed(*words, before=["prlimit", "--as=200000000"])
+    assert (result.status, "unexpected" in result.err) == (1, False)
+
+
+def test_corrections_and_the_audit_work_from_the_installed_command():
+    env = {"ENCOUNTER_LOG_FILE": "night.db", "ENCOUNTER_LOG_AUTHOR": "Host"}
+
+    def enc(line, **options):
+        result = installed(*line.split(), env=env, **options)
+        assert result.status == 0, result.err
+        return flat(result.out)
+
+    enc("init")
+    enc("run -", input="add Kara\nhit Kara 8\nhit Kara 6\nhit Kara 3\n")
+    assert "Kara: Health 0 → 3, Vitality 3 → 4" in enc("undo 3 --dry-run")
+    assert "Health 0 → 3" in enc("--author Guest undo 3 --reason missed")
+    assert "Health 3 → 0" in enc("redo")
+    assert "Health 0 → 2" in enc("amend 3 --amount 1")
+    assert "Health 2 → 6" in enc("insert --after 2 shield Kara 4")
+    assert "by Host" in (shown := enc("show 3")) and "Guest): missed" in shown
+    assert "[amended by 8]" in enc("log") and "6 Undo 3" in enc("log --all")
+    assert "5 -3 = 6" in enc("why kara health")
+    assert "9/12" in enc("status --at 4") and "0/12" in enc("status --as-seen 4")
+    assert "Health 12 → 6" in enc("diff 2")
+    enc("backup copy.db")
+    assert "9 entries are sound" in enc("--file copy.db verify")

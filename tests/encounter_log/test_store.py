@@ -1,0 +1,253 @@
+"""The campaign file: what it refuses, what it survives, and what `verify` finds."""
+
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from encounter_log import Campaign, Command, Refusal
+from encounter_log.errors import FileTrouble, LostRace
+from tests.support import EVENING, Table
+
+
+def sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def hit(amount):
+    return Command("hit", targets="kara", damage=amount)
+
+
+def health(campaign):
+    return campaign.story.table.characters["2.1"].banks["health"]
+
+
+@pytest.fixture
+def long(short_chapters, gm):
+    """Several chapters, with a late correction. Kara has 12 - 6 Health."""
+    gm(*["hit Kara 1"] * 7, "undo 3", "note end")
+    return gm
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE stored_events SET topic = 'x'",
+        "DELETE FROM stored_events",
+        "INSERT OR REPLACE INTO stored_events VALUES ('log', 2, 'note', '')",
+        "INSERT INTO stored_events VALUES ('log', 4, 'note', '')",
+        "INSERT INTO stored_events VALUES ('other', 3, 'note', '')",
+    ],
+)
+def test_the_database_refuses_to_change_its_past(gm, statement):
+    with pytest.raises(sqlite3.IntegrityError, match="only grows"):
+        sql(gm.path, statement)
+
+
+def test_the_file_alone_holds_every_entry_while_others_have_it_open(gm):
+    with Campaign(gm.path) as campaign:
+        campaign.record(hit(5))
+        assert [each.name for each in Path().iterdir()] == ["campaign.db"]
+        Table(shutil.copy(gm.path, "copy.db")).expect("Kara health=7")
+
+
+def test_the_environment_cannot_send_writes_elsewhere(gm, monkeypatch):
+    for prefix in ("", "_LOG_"):
+        monkeypatch.setenv(f"{prefix}PERSISTENCE_MODULE", "eventsourcing.popo")
+        monkeypatch.setenv(f"{prefix}SQLITE_DBNAME", ":memory:")
+    gm("hit Kara 5")
+    gm.expect("Kara health=7")
+
+
+@pytest.mark.parametrize("name", ["what?mode=ro.db", "no#1.db", "100%25.db", ":memory:", "龍 ë.db"])
+def test_any_file_name_is_that_file(name):
+    Table(name)("init", "add Kara")
+    assert [each.name for each in Path().iterdir()] == [name]
+
+
+def test_only_a_campaign_is_opened_and_nothing_is_made_or_changed(table):
+    assert "There is no campaign at" in table.refuses("status")
+    sql("other.db", "CREATE TABLE mine (x)")
+    Path("text.db").write_text("hello " * 100)
+    Path("empty.db").touch()
+    for path in map(Path, ("other.db", "text.db", "empty.db")):
+        before = path.read_bytes()
+        assert "is not an Encounter Log campaign" in Table(path).call("add Kara").err
+        assert "already exists" in Table(path).call("init").err
+        assert path.read_bytes() == before
+
+
+def test_a_newer_format_is_refused(gm):
+    sql(gm.path, "PRAGMA user_version = 2")
+    assert "format 2, newer" in " ".join(gm.call("status").err.split())
+
+
+def test_a_leftover_journal_is_not_played_into_a_new_campaign(table):
+    Path("campaign.db-journal").write_text("old")
+    assert "left from an earlier" in table.refuses("init")
+
+
+def test_a_failed_commit_leaves_the_connection_usable(gm, monkeypatch):
+    monkeypatch.setattr("encounter_log.store.LOCK_SECONDS", 1)
+    with Campaign(gm.path) as campaign, closing(sqlite3.connect(gm.path)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM stored_events")
+        with pytest.raises(FileTrouble, match="locked"):
+            campaign.record(hit(5))
+        reader.rollback()
+        assert campaign.record(hit(2)).entry.number == 3
+        assert health(campaign) == 10
+
+
+def overtaken(gm, line):
+    """A campaign that is overtaken once, between deciding and committing."""
+    lines = [line]
+
+    def clock():
+        if lines:
+            gm(lines.pop())
+        return EVENING
+
+    return Campaign(gm.path, clock=clock)
+
+
+def test_the_loser_of_a_race_is_judged_against_the_newer_table(gm):
+    gm("hook gain Kara")
+    with overtaken(gm, "hit Kara 5") as campaign:
+        assert campaign.record(hit(2)).entry.number == 5
+        assert health(campaign) == 5
+    with overtaken(gm, "hook spend Kara") as campaign, pytest.raises(Refusal, match="0 Hooks"):
+        campaign.record(Command("hook spend", targets="kara"))
+
+
+def test_a_bare_undo_or_redo_that_loses_a_race_is_refused(gm):
+    gm("hit Kara 1")
+    with overtaken(gm, "hit Kara 2") as campaign, pytest.raises(LostRace):
+        campaign.undo()
+    with overtaken(gm, "hit Kara 4") as campaign:
+        campaign.undo(3)
+    with overtaken(gm, "undo 4") as campaign, pytest.raises(LostRace):
+        campaign.redo()
+    gm.expect("Kara health=8")
+
+
+DAMAGE = [
+    "DROP TABLE cache",
+    "DROP TABLE cache; CREATE TABLE cache (other)",
+    "DELETE FROM cache WHERE chapter >= 0",
+    "DELETE FROM cache WHERE chapter < 0",
+    "UPDATE cache SET data = 'nonsense'",
+    "UPDATE cache SET data = NULL WHERE chapter = 2",
+    "UPDATE cache SET data = (SELECT data FROM cache WHERE chapter = 0) WHERE chapter > 0",
+]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_is_rebuilt_by_any_command(long, damage):
+    sql(long.path, damage)
+    long.expect("Kara health=6")
+    assert "equals a full replay" in long("verify")
+    sql(long.path, damage)
+    long("undo 4")
+    long.expect("Kara health=7")
+    sql(long.path, damage)
+    assert "has been rebuilt" in long("verify")
+    assert "equals a full replay" in long("verify")
+
+
+@pytest.mark.parametrize("rows", ["1", "chapter >= 0"])
+def test_a_stale_cache_is_not_believed(long, rows):
+    shutil.copy(long.path, "old.db")
+    long("undo 4")
+    sql(
+        long.path,
+        f"ATTACH 'old.db' AS old; REPLACE INTO cache SELECT * FROM old.cache WHERE {rows}",
+    )
+    long.expect("Kara health=7")
+
+
+def test_a_cache_made_by_other_code_is_rebuilt(long, monkeypatch):
+    with Campaign(long.path) as campaign:
+        assert not campaign.story.rebuilt
+    monkeypatch.setattr("encounter_log.story.cache._code_version", lambda: 0)
+    with Campaign(long.path) as campaign:
+        assert campaign.story.rebuilt
+
+
+@pytest.mark.parametrize(
+    ("tampering", "said"),
+    [
+        (
+            """UPDATE stored_events SET state = CAST(replace(state, '"amount":1', '"amount":2')
+            AS BLOB) WHERE originator_version IN (5, 8)""",
+            "Entry 5 is damaged",
+        ),
+        (
+            "UPDATE stored_events SET state = NULL WHERE originator_version = 4",
+            "Entry 4 is damaged",
+        ),
+        ("DELETE FROM stored_events WHERE originator_version = 6", "Entry 6 is missing"),
+        ("SELECT 1", "lost its guard"),
+    ],
+)
+def test_verify_names_the_first_fault(long, tampering, said):
+    sql(long.path, f"DROP TRIGGER no_update; DROP TRIGGER no_delete; {tampering}")
+    result = long.call("verify")
+    assert result.status == 1
+    assert said in " ".join(result.err.split())
+
+
+def wipe_page(path, holding):
+    data = path.read_bytes()
+    start = data.index(holding) // 4096 * 4096
+    path.write_bytes(data[:start] + bytes(4096) + data[start + 4096 :])
+
+
+@pytest.mark.parametrize("line", ["hit Kara 0", "status", "verify"])
+def test_a_damaged_page_of_the_cache_is_left_behind(long, line):
+    with closing(sqlite3.connect(long.path)) as db:
+        [(contents,)] = db.execute("SELECT data FROM cache WHERE chapter < 0")
+    wipe_page(long.path, contents)
+    long(line)
+    assert "equals a full replay" in long("verify")
+    long.expect("Kara health=6")
+
+
+def test_a_damaged_page_of_entries_is_named_and_not_backed_up(gm):
+    gm(*[["note", f"{n} " + "x" * 900] for n in range(3, 30)])
+    sound = gm.path.read_bytes()
+    start = sound.rindex(b'"text":"20 x') // 4096 * 4096
+    first = min(map(int, re.findall(rb'"number":(\d+)', sound[start : start + 4096])))
+    gm.path.write_bytes(sound[:start] + bytes(4096) + sound[start + 4096 :])
+    for line in ("verify", "backup copy.db"):
+        named = int(re.search(r"Entry (\d+) is on a damaged page", gm.call(line).err)[1])
+        assert named in (first - 1, first)  # finding an entry may read the page after it
+    assert not Path("copy.db").exists()
+
+
+def test_a_backup_is_whole_and_replaces_nothing(long):
+    long("backup copy.db")
+    assert Table("copy.db")("export --format jsonl") == long("export --format jsonl")
+    assert "equals a full replay" in Table("copy.db")("verify")
+    assert "already exists" in long.refuses("backup copy.db")
+
+
+def test_a_value_of_the_wrong_type_never_reaches_the_log(gm):
+    with Campaign(gm.path, clock=lambda: "tonight") as campaign, pytest.raises(Refusal):
+        campaign.record(hit(1))
+    gm.expect("table entry=2")
+
+
+def test_old_entries_are_not_read_for_everyday_commands(short_chapters, gm, monkeypatch):
+    from encounter_log.store import Store
+
+    gm("episode start", "hit Kara 3", "episode end", *["note filler"] * 150, "episode start")
+    read, original = [], Store.read
+    monkeypatch.setattr(Store, "read", lambda *a: read.append(a[2] - a[1] + 1) or original(*a))
+    for line in ("hit Kara 1", "status", "undo", "why kara luck", "status --at 80", "undo 4"):
+        read.clear()
+        gm(line)
+        assert 0 < sum(read) < 30, line

@@ -1,0 +1,137 @@
+"""Names, dice, quoting and limits."""
+
+import shlex
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from encounter_log import Malformed
+from encounter_log.words import numbers, quoting, text
+
+ODD_NAMES = ["Tasha's Imp", 'Bob "Ox", Jr', "Fire", "=X", "Zoë", "龍", "R2-3", "@home", "a*", "7"]
+
+
+def names(gm, targets):
+    return [each["name"] for each in gm.json(f"status {quoting.quote(targets)}")["characters"]]
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_any_name_works_alone_in_a_list_and_before_an_equals_sign(gm, name):
+    gm(["add", name], "encounter start", ["initiative", f"{name}=5"])
+    gm(["hit", name, "2", "fire"], ["hit", f"kara,{name}", "4", "--dodge", f"{name}=8"])
+    gm.expect(f"{shlex.quote(name)} health=8")
+    assert gm.json("status")["turn"] == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ZOE\u0308", ["Zoë"]),
+        ("tasha’s", ["Tasha's Imp"]),
+        ("gob2", ["Goblin 2"]),
+        ("GOBLIN 20", ["Goblin 20"]),
+        ("gob9-11", ["Goblin 9", "Goblin 10", "Goblin 11"]),
+        ("goblin2*,kara,KARA", ["Kara", "Goblin 2", "Goblin 20"]),
+        ("@pcs", ["Kara", "Karak", "Zoë", "Tasha's Imp"]),
+    ],
+)
+def test_names_are_forgiving(gm, typed, meant):
+    gm("add Karak", "add Zoë", ["add", "Tasha's Imp"], "add Goblin --count 20")
+    assert names(gm, typed) == meant
+
+
+def test_a_number_in_a_name_is_never_cut_short(gm):
+    gm("add Goblin --count 20", "remove gob2")
+    assert "Nobody at the table matches" in gm.refuses("hit goblin2 1")
+
+
+def test_an_unclear_name_is_refused_with_the_candidates(gm):
+    gm("add Karl", "add Goblin --count 2", "remove gob1")
+    assert "Kara or Karl" in gm.refuses("hit kar 1")
+    assert "did you mean Kara" in gm.refuses("hit kaara 1")
+    assert "part of the name Goblin 2" in gm.refuses("hit gob 2 5")
+
+
+@pytest.mark.parametrize(
+    ("dice", "low", "high"), [("2d6+3", 5, 15), ("d4", 1, 4), ("1D4 - 2", 0, 2), ("1d2+1d3", 2, 5)]
+)
+def test_dice_cover_their_range(dice, low, high):
+    rng = Random(1)
+    assert {int(numbers.amount(dice, rng)) for _ in range(600)} == set(range(low, high + 1))
+
+
+def test_dice_are_rolled_once_and_kept(gm):
+    gm("add Golem health=900 vitality=90", "hit golem 10d20 + 3 fire")
+    [part] = gm.json("show 4")["declared"]["parts"]
+    assert part["amount"]["total"] == sum(part["amount"]["fell"]) + 3
+    gm("undo", "redo")
+    gm.expect(f"Golem health={900 - part['amount']['total']}")
+
+
+@pytest.mark.parametrize(
+    "amount", ["2d", "1d0", "0d6", "1.5", "1,000", "9fire", "fire", "2d6+", "²"]
+)
+def test_a_bad_amount_is_malformed(gm, amount):
+    gm.refuses(["hit", "kara", amount], [2])
+
+
+@pytest.mark.parametrize(
+    ("words", "limit"),
+    [
+        (["hit", "kara", "1000001"], "1,000,000"),
+        (["hit", "kara", "9" * 5000], "1,000,000"),
+        (["add", "Bram", "health=1000001"], "1,000,000"),
+        (["hit", "kara", "1001d2"], "1,000 dice"),
+        (["hit", "kara", "600d2", "600d2"], "1,000 dice"),
+        (["hit", "kara", "600000", "600000"], "1,000,000"),
+        (["add", "x" * 101], "100 characters"),
+        (["note", "x" * 10_001], "10,000 characters"),
+        (["undo", "--reason", "x" * 10_001], "10,000 characters"),
+        (["add", "Rat", "--count", "2000"], "2,000 characters at the table"),
+    ],
+)
+def test_past_a_limit_is_refused_by_name(gm, words, limit):
+    assert limit in gm.refuses(words)
+
+
+def test_up_to_a_limit_is_accepted(gm):
+    gm(["add", "x" * 100, "health=1000000"], "add Rat --count 1998", ["note", "x" * 10_000])
+    gm("hit @npcs 1000d2", "hit kara 1000000")
+    assert sum(each["state"] == "dead" for each in gm.json("status")["characters"]) == 1999
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("hit Tasha's 3", ["hit", "Tasha's", "3"]),
+        ("hit Tasha's 3 --by Bo's", ["hit", "Tasha's", "3", "--by", "Bo's"]),
+        (r'add "Bob \"Ox\", Jr"', ["add", 'Bob "Ox", Jr']),
+        (r"hit Goblin\ 1 3", ["hit", "Goblin 1", "3"]),
+        (r"add --from C:\games\new.csv", ["add", "--from", r"C:\games\new.csv"]),
+        ("note 'two words' “and more” #3 \"\"", ["note", "two words", "and more", "#3", ""]),
+        ('initiative "Goblin 1"=4', ["initiative", "Goblin 1=4"]),
+    ],
+)
+def test_a_line_splits_as_people_type_it(line, words):
+    assert quoting.split(line) == words
+
+
+def test_an_unclosed_quote_is_malformed():
+    with pytest.raises(Malformed, match="never closed"):
+        quoting.split('note "oops')
+
+
+@settings(derandomize=True, database=None)
+@given(st.lists(st.text(" '\"\\$!“”ab*#", max_size=6), max_size=4))
+def test_quoted_words_read_back(words):
+    assert quoting.split(quoting.join(words)) == words
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("fier", "fire"), ("fir", "fire"), ("firre", "fire"), ("wire", "fire"), ("frei", None)],
+)
+def test_a_slip_is_one_edit_or_one_swap(word, meant):
+    assert text.near_miss(word, ["fire", "sharp"]) == meant

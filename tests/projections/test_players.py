@@ -1,0 +1,161 @@
+"""Secrets are absent from the bytes of whatever the players are given."""
+
+import csv
+import io
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from encounter_log import systems
+from tests.support import flat
+
+# Every secret holds "zq" or 7391, which nothing else does.
+STATS = {"stamina": "stamina=7391 health=7391", "core-stats": "hp=7391", "dnd5e": "hp=7391"}
+STATS["fate-conditions"] = "stress=7391"
+STORY = """
+    add Kara {player}
+    add Ogre --npc {npc} --bank mana=7391
+    add zqSpy --npc --hidden {npc}
+    add zqWolf --count 2 --away {npc}
+    add zqSlip --npc {npc}
+    add zqTrueName --npc --hidden {npc}
+    add zqPrepared --npc {npc}
+    edit zqPrepared --name Witch
+    encounter start
+    edit zqSlip --hidden
+    edit zqTrueName --name Stranger --shown
+    initiative zqSpy=20 Kara=10 Ogre=7391 zqWolf1=3
+    note "zq plans" --secret
+    note "The door creaks"
+    next
+    hit Kara 1 --reason zqWhy
+    hit @all 1 --by Ogre
+    condition add zqSpy zqmark
+    hit Kara 1 --inflict zqundone --by Ogre
+    undo
+    note zqFirstVersion
+    amend 22 note "The second version" --reason zqBecause
+    spend Ogre mana 0
+    next
+    next
+    hit Ogre 2 --by Kara
+    encounter end
+"""
+VIEWS = ["status", "status --json", "status ogre", "stats", "stats --json", "replay"]
+
+
+def everything_for_players(table):
+    shown = {view: table(f"{view} --players").encode() for view in VIEWS}
+    for format in ("md", "html", "csv", "sqlite"):
+        table(f"export out.{format} --force" + " --players" * (format in ("csv", "sqlite")))
+        shown[format] = Path(f"out.{format}").read_bytes()
+    return shown
+
+
+@pytest.mark.parametrize("rules", systems.MODULES)
+def test_no_secret_reaches_the_players(table, rules):
+    npc = STATS.get(rules, "health=7391 vitality=7391")
+    player = npc.replace("7391", "9")
+    table(f"init --rules {rules}")
+    table.play(STORY.format(npc=npc, player=player))
+    if systems.load(rules).types:
+        table(
+            "defense add Ogre resist fire --when zqwet --note zqNote",
+            "hit Ogre 4 fire --with zqwet",
+        )
+    shown = everything_for_players(table)
+    for view, data in shown.items():
+        assert b"Ogre" in data, view
+        data = data.partition(b"'sha256-")[2][44:] if view == "html" else data
+        assert b"zq" not in data.lower(), view
+        assert not any(b"%d" % n in data for n in range(7380, 7392)), view
+    for public in (b"The door creaks", b"The second version", b"Stranger", b"Kara is hit for 1"):
+        assert public in shown["md"]
+    whole = table("export --gm")
+    assert all(
+        each in whole for each in ("zqSpy", "zq plans", "zqFirstVersion", "zqBecause", "7391")
+    )
+
+
+def test_npcs_are_shown_by_a_word_and_their_conditions(gm):
+    gm("add Orc --count 4 health=9", "hit orc2 1", "hit orc3 6 --inflict prone", "hit orc4 10")
+    rows = [flat(row) for row in gm("status --players").splitlines() if "Orc" in row]
+    assert rows == ["Orc 1 unhurt", "Orc 2 hurt", "Orc 3 badly hurt, prone", "Orc 4 down"]
+
+
+def test_asking_for_a_hidden_npc_does_not_confirm_it(gm):
+    gm("add Assassin --npc --hidden")
+    assert "Assassin" not in gm.refuses("status assasin --players")
+
+
+def test_a_hidden_turn_looks_like_no_turn_at_all(gm):
+    gm("add Bram", "add Spy --count 2 --hidden", "encounter start")
+    gm("initiative spy1=20 Kara=15 spy2=12 Bram=9")
+    turns = []
+    for _ in range(5):
+        turns.append(gm.json("status --players")["turn"])
+        gm("next")
+    assert turns == ["Kara", "Kara", "Kara", "Bram", "Kara"]
+    told = [line.partition("** ")[2] for line in gm("export").splitlines() if "turn" in line]
+    assert told[1:] == ["Bram's turn", "Kara's turn"]
+
+
+def test_an_npc_who_fought_in_the_open_stays_in_the_recap_when_hidden_later(gm):
+    gm(
+        "add Ogre --npc health=9",
+        "hit Ogre 4 --by Kara",
+        "edit Ogre --hidden",
+        "hit Kara 3 --by Ogre",
+    )
+    recap, _, final = gm("export").partition("Final Status Boxes")
+    assert "Kara hits Ogre for 4" in recap and "Kara is hit for 3" in recap
+    assert "Ogre" not in final
+
+
+def test_an_unmasking_does_not_tell_what_was_under_the_mask(gm):
+    gm(
+        "add Mimic --npc --hidden health=731",
+        "hit Kara 1",
+        "edit Mimic --name Bo --pc --shown health=9",
+    )
+    for view in ("export", "export --format csv --players", "replay --players"):
+        assert "Mimic" not in gm(view) and "731" not in gm(view)
+
+
+def test_conditions_on_npcs_do_not_spell_out_their_defenses(gm):
+    gm("add Ogre --npc health=9 --immune poisoned", "defense add Ogre resist fire --then enraged")
+    gm("condition add Ogre poisoned", "hit Ogre 4 fire")
+    recap = gm("export")
+    assert "now enraged" in recap
+    assert "poisoned" not in recap and "side effect" not in recap
+
+
+def test_injuries_do_not_tell_an_npcs_health(table):
+    table("init --rules stamina", "add Drone --npc stamina=0 health=731", "hit Drone 900")
+    assert table.json("status --players")["characters"][0]["conditions"][0]["stacks"] == 1
+    assert "731" not in table("export")
+
+
+def test_an_episode_can_begin_by_ending_a_paused_fight(gm):
+    gm("add Rat --npc", "encounter start", "hit Rat 3", "episode end --pause", "encounter end")
+    assert "Rat leaves the table" in gm("export --episode last")
+
+
+def test_tables_keep_visible_npcs_rows_without_their_numbers(gm):
+    gm("add Ogre --npc health=9", "hit Ogre,Kara 4", "heal Ogre 1", "export p.sqlite --players")
+    rows = list(csv.reader(io.StringIO(gm("export --format csv --players"))))
+    expected = [
+        ("Ogre", "health", "", ""),
+        ("Kara", "health", "12", "8"),
+        ("Ogre", "health", "", ""),
+    ]
+    assert [tuple(row[6:10]) for row in rows[-3:]] == expected
+    with closing(sqlite3.connect("p.sqlite")) as db:
+        assert db.execute("SELECT entry, after FROM ledger WHERE name = 'Ogre'").fetchall() == [
+            (4, None),
+            (5, None),
+        ]
+    [_, ogre] = gm.json("stats --players")["characters"]
+    assert (ogre["taken_declared"], ogre["taken"], ogre["healed"]) == (4, None, None)
