@@ -20,7 +20,9 @@ HOUSE_RULES = "## House rules\n\n"
 
 
 def reference():
-    root = click.Context(enc, info_name="enc", obj=Session(DOCS / "none"), terminal_width=78)
+    root = click.Context(
+        enc, info_name="enc", obj=Session(DOCS / "none"), terminal_width=78, **enc.context_settings
+    )
     pages = [
         "# Command reference\n\n"
         "Generated from `--help` by `make docs`. The [guide](guide.md) explains names, dice and "

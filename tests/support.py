@@ -133,3 +133,10 @@ def installed(*words, before=(), env=(), **options):
     )
     assert "Traceback" not in done.stderr
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+class InstalledTable(Table):
+    """The same, with a process of the installed program for each command."""
+
+    def call(self, line):
+        return installed("--file", self.path, *(split(line) if isinstance(line, str) else line))

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import InstalledTable
+
 CASES = [
     pytest.param(lines, id=f"{file.stem}: {title}")
     for file in sorted(Path(__file__).with_name("cases").glob("*.txt"))
@@ -15,3 +17,8 @@ CASES = [
 @pytest.mark.parametrize("lines", CASES)
 def test_case(table, short_chapters, lines):
     table.case(lines if lines[0].startswith("init") else ["init", *lines])
+
+
+@pytest.mark.parametrize("lines", [case for case in CASES if case.id.startswith("corrections")])
+def test_case_through_the_installed_command(lines):
+    InstalledTable("campaign.db").case(["init", *lines])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Table, flat, installed, missing
+from tests.support import InstalledTable, Table, flat, installed, missing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process tools")
 
@@ -173,3 +173,15 @@ def test_corrections_and_the_audit_work_from_the_installed_command():
     assert "Health 12 → 6" in enc("diff 2")
     enc("backup copy.db")
     assert "9 entries are sound" in enc("--file copy.db verify")
+
+
+def test_the_installed_command_mends_a_cache_and_names_a_bad_entry():
+    gm = InstalledTable("campaign.db")
+    Path("night.txt").write_text("add Kara\nhit Kara 5\n" + "note filler\n" * 250)
+    gm("init", "run night.txt")
+    with closing(sqlite3.connect(gm.path)) as db:
+        db.executescript("UPDATE cache SET data = 'nonsense' WHERE chapter = 1")
+    gm.expect("Kara health=7")
+    assert "equals a full replay" in gm("verify")
+    gm.path.write_bytes(gm.path.read_bytes().replace(b'"amount":5', b'"amount":4'))
+    assert "Entry 3 is damaged" in gm.refuses("verify")

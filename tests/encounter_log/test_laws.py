@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -163,6 +163,14 @@ def machine(rules):
         def insert(self, n, line):
             self.attempt(f"insert --after {self.entry(n)} {line}")
 
+        @rule(n=back, lines=st.lists(commands, min_size=2, max_size=2))
+        def insert_after_an_insertion(self, n, lines):
+            anchor = self.entry(n)
+            if self.attempt(f"insert --after {anchor} note first"):
+                first = self.entry(0)
+                self.attempt(f"insert --after {anchor} {lines[0]}")
+                self.attempt(f"insert --after {first} {lines[1]}")
+
         @rule(n=back)
         def undo_then_redo_changes_nothing(self, n):
             before = self.campaign.story
@@ -196,6 +204,7 @@ def machine(rules):
             assert not story.rebuilt
             expected = plain_fold(story.system, story.log.entries(story.head))
             assert (story.table, story.lapsed) == expected[:2]
+            assert [beat.number for beat in story.walk() if not beat.line.undone] == [*expected[2]]
 
         @invariant()
         def banks_stay_in_bounds(self):
@@ -225,6 +234,7 @@ def test_laws(rules, short_chapters):
         stateful_step_count=25,
         derandomize=True,
         database=None,
+        phases=[Phase.generate],  # shrinking a failure takes minutes
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )

@@ -50,7 +50,7 @@ function gaugeRow(gauge, change) {
   const number = span("", change && span("by", change.by), span("reading", gauge.reading));
   const attributes = { "data-gauge": gauge.label, title: gauge.note };
   if (gauge.style === "counter") return el("span", attributes, span("label", gauge.label), number);
-  return el("div", { ...attributes, class: "gauge" }, span("label", gauge.label), picture(gauge, change), number);
+  return el("div", { ...attributes, class: `gauge as-${gauge.style}${gauge.echo ? " echo" : ""}` }, span("label", gauge.label), picture(gauge, change), number);
 }
 
 function statusBox(box, step) {
