@@ -2,7 +2,7 @@
 
 from encounter_log.actions.base import Action
 from encounter_log.actions.cast import Add
-from encounter_log.entry import Amend, Entry, Insert, Redo, Undo, corrected, declared
+from encounter_log.entry import Amend, Entry, Insert, Redo, Undo, corrected, declared, kind
 from encounter_log.errors import FileTrouble, Refusal
 from encounter_log.store import RESTORE, Store
 from encounter_log.story import cache
@@ -38,7 +38,7 @@ class Auditor:
             if not isinstance(body, Insert):
                 allowed &= number > 1 and (number in self._undone) == isinstance(body, Redo)
             if not allowed:
-                verb = str(body.__struct_config__.tag).replace("insert", "follow")
+                verb = kind(body).replace("insert", "follow")
                 raise Refusal(f"Entry {entry.number} cannot {verb} entry {number}.")
         if isinstance(body, Undo | Redo):
             self._placeless.add(entry.number)

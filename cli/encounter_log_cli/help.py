@@ -43,6 +43,11 @@ def list_options(
         with formatter.indentation():
             here = f" This campaign plays by {system.name}." if system and lacking else ""
             formatter.write_text(f"Only in {listed(having)}.{here}")
+    if system and any(param.name == "stats" for param in command.params):
+        needs = f" `add` needs {listed(system.required)}." * bool(system.required)
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(f"In {system.name}, STAT is {listed(system.stats, 'or')}.{needs}")
     own: list[tuple[str, str]] = []
     others: list[tuple[str, str]] = []
     for param in command.get_params(ctx):

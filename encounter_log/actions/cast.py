@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from encounter_log.actions import sheets
@@ -17,7 +18,7 @@ from encounter_log.rules.play import Play
 from encounter_log.rules.steps import Left
 from encounter_log.rules.system import Stats, System
 from encounter_log.rules.table import Character
-from encounter_log.words import numbers
+from encounter_log.words import numbers, text
 from encounter_log.words.desk import Desk
 from encounter_log.words.names import key, next_number, numbered
 from encounter_log.words.quoting import quote
@@ -25,9 +26,17 @@ from encounter_log.words.quoting import quote
 _key = lru_cache(maxsize=4096)(key)
 
 
+class RosterChoice(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What was asked of a roster. Only the command is told from it; the sheets are stored."""
+
+    file: Text
+    row: Text = ""
+    count: Count | None = None
+
+
 class Add(Action, frozen=True, tag="add"):
     characters: Annotated[tuple[Sheet, ...], Meta(min_length=1)]
-    roster: Text = ""
+    roster: RosterChoice | None = None
 
     opens_episode = False
 
@@ -38,8 +47,10 @@ class Add(Action, frozen=True, tag="add"):
             return cls(sheets.enlist(desk, [(sheets.read_sheet(desk, bool(count)), count)]))
         from encounter_log.words.roster import read_roster
 
-        file_name, recruits = read_roster(desk, count)
-        return cls(sheets.enlist(desk, recruits), file_name)
+        choice = RosterChoice(text.prose(desk.text("from_")), text.prose(desk.text("name")), count)
+        recruits = read_roster(desk, Path(choice.file), choice.row, count)
+        desk.finish("with --from")
+        return cls(sheets.enlist(desk, recruits), choice)
 
     def keeping(self, earlier: Sequence["Add"]) -> Self:
         """As an amendment, with the characters of the versions before it, latest first."""
@@ -78,19 +89,33 @@ class Add(Action, frozen=True, tag="add"):
             play.system.equip(play, character, sheet.stats)
             for bank, most in sheet.banks.items():
                 play.open_bank(character, bank, most, most)
+            if name != sheet.name:
+                play.remark(character, f"Shows as {name}, since the name is taken")
             if sheet.defenses:
                 play.remark(character, ", ".join(each.title for each in sheet.defenses))
 
     def tell(self, names: Names) -> str:
-        first = self.characters[0]
-        marks = ["NPC"] * first.npc + ["hidden"] * first.hidden + ["away"] * first.away
-        aside = f" ({', '.join(marks)})" if marks and not self.roster else ""
-        return names.do(self.subjects, "joins the table") + aside
+        # Each version of an amended `add` is told with the names that it gave.
+        given = {each.id: each.name for each in self.characters}
+        marks = [flag.replace("npc", "NPC") for flag, holds in self._flags().items() if holds]
+        sentence = Names(names.system, given.__getitem__, False).do(
+            self.subjects, "joins the table"
+        )
+        return f"{sentence} ({', '.join(marks)})" if marks else sentence
+
+    def _flags(self) -> dict[str, bool]:
+        flags = ("npc", "hidden", "away")
+        return {flag: all(getattr(each, flag) for each in self.characters) for flag in flags}
 
     def spell(self, names: Names) -> list[str]:
         first = self.characters[0]
-        if self.roster:
-            return options(from_=self.roster, npc=all(each.npc for each in self.characters))
+        if roster := self.roster:
+            row = [roster.row] if roster.row else []
+            return [
+                *options(from_=roster.file),
+                *row,
+                *options(count=roster.count, **self._flags()),
+            ]
         if len(self.characters) == 1:
             return [first.name, *first.spell(names.system)]
         stem = numbered(first.name)[0].strip()

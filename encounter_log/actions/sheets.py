@@ -68,7 +68,8 @@ def read_stats(desk: Desk) -> Stats:
         stat = name.strip().lower()
         if stat not in system.stats:
             choices = listed(system.stats, "or")
-            hint = f"choose {choices}; or make a bank of your own with --bank {stat}={value}"
+            own = f"; or make a bank of your own with --bank {stat}={value}"
+            hint = f"choose {choices}" + own * (stat not in system.banks)
             if stat in ("hp", "health") and (meant := {"hp", "health"} & set(system.stats)):
                 hint = f"here it is called {meant.pop()}"
             raise Refusal(f"{system.name} has no stat '{name}'.", hint)

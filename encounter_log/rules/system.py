@@ -154,6 +154,11 @@ class System:
         """What to say of a character's state."""
         return [] if character.state == "ok" else [character.state.replace("-", " ")]
 
+    def terms(self, condition: Condition, table: Table) -> list[str]:
+        """What to say of a condition besides its name and Stacks."""
+        until = f"until round {condition.until.round}" if condition.until else ""
+        return list(filter(None, (condition.kind, "fleeting" * condition.fleeting, until)))
+
     def facts(self, character: Character) -> list[str]:
         """Further lines for the full box."""
         return []

@@ -42,7 +42,7 @@ def stamp(newest: Entry, chapter_size: int) -> str:
 
 
 def pack(value: Checkpoint | Contents) -> bytes:
-    return zlib.compress(encode(value), 1)
+    return zlib.compress(encode(value))
 
 
 def unpack_checkpoint(data: bytes) -> Checkpoint:

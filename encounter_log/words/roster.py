@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from encounter_log import limits
 from encounter_log.actions.sheets import Recruits, Sheet, read_sheet
 from encounter_log.errors import Refusal
-from encounter_log.phrases import counted
+from encounter_log.phrases import counted, listed
 from encounter_log.rules.system import System
 from encounter_log.rules.table import DEFENSES, Character
 from encounter_log.words import names, numbers, spreadsheet, text
@@ -18,6 +18,8 @@ from encounter_log.words.spreadsheet import EMPTY, Row, heading
 
 NAME = {"name", "names", "character", "character name", "creature", "monster", "monster name"}
 HEALTH = {"health", "hp", "hit points", "hitpoints"}
+# Single words that narrow or widen a Defense, and so are not damage types.
+QUALIFIER = re.compile(r"non|magic|mundane|silver|adamant|weapon|attack|(all|only|except)$")
 TOTALS = {"total", "totals", "grand total", "sum", "average"}
 FLAGS = ("npc", "hidden", "away", "undying")
 COLUMNS = {
@@ -27,22 +29,22 @@ COLUMNS = {
     **dict.fromkeys(("immune", "immunity", "immunities"), "immune"),
     **dict.fromkeys(("count", "quantity", "qty"), "count"),
     **dict.fromkeys(("note", "notes"), "notes"),
-    **dict.fromkeys(("temp hp", "temporary hit points"), "temp"),
     **{flag: flag for flag in FLAGS},
 }
 
 
-def read_roster(desk: Desk, count: int | None) -> tuple[str, list[Recruits]]:
-    """The file's name and its characters. Every bad row is reported at once."""
-    path = Path(desk.text("from_"))
+def read_roster(desk: Desk, path: Path, wanted: str, count: int | None) -> list[Recruits]:
+    """Every row, or the one that is wanted. Every bad row is reported at once."""
     contents = read_text(path, limits.SMALL_FILE)
     try:
         roster = Roster(desk, contents, count)
-        recruits = roster.recruits(desk.text("name"))
+        recruits = roster.recruits(wanted)
     except Refusal as refusal:
         raise refusal.within(str(path)) from None
     desk.remarks += roster.report()
-    return text.prose(path.name), recruits
+    if "npc" not in roster.meanings and not any(sheet.npc for sheet, _ in recruits):
+        desk.remarks.append("These are players' characters. For NPCs, undo this and add --npc.")
+    return recruits
 
 
 class Roster:
@@ -57,12 +59,24 @@ class Roster:
         titles = list(map(heading, self.header))
         self.name_column = min((t != "name", n) for n, t in enumerate(titles) if t in NAME)[1]
         self.meanings[self.name_column] = "name"
+        self._one_column_each(titles)
         self.flags = {flag: True for flag in FLAGS[:3] if desk.flag(flag)}
         self.remarks: list[str] = []
         if self.rows[1:] and heading(self._name(self.rows[-1][1])) in TOTALS:
             self.remarks.append(f"Line {self.rows.pop()[0]} is a row of totals, and is left out.")
         if desk.has("stats"):
             raise Refusal("Stats come from the roster.", "change them afterwards with: enc edit")
+
+    def _one_column_each(self, titles: list[str]) -> None:
+        """Of HP and Max HP, the maximum is meant. Any other pair of stat columns is unclear."""
+        for stat in self.desk.system.stats:
+            columns = [n for n, meaning in enumerate(self.meanings) if meaning == stat]
+            meant = [n for n in columns if "max" in titles[n]] or columns
+            if meant[1:]:
+                both = listed(self.header[n] for n in meant)
+                raise Refusal(f"The columns {both} each give {stat}.", "keep only one of them")
+            for column in set(columns) - set(meant):
+                self.meanings[column] = ""
 
     def recruits(self, wanted: str) -> list[Recruits]:
         rows = self._named(wanted) if wanted else self.rows
@@ -163,9 +177,10 @@ class Roster:
         words = [
             w for each in items for w in (each.split() if {*each.split()} <= known else [each])
         ]
-        if all(
-            word in known or (word.replace("-", "").isalpha() and word != "all") for word in words
-        ):
+        new = [word for word in words if word not in known]
+        if all(word.replace("-", "").isalpha() and not QUALIFIER.match(word) for word in new):
+            if new:
+                self.remarks.append(f"New in a Defense of {name}: {listed(new)}.")
             return [(kind, word) for word in words]
         note = f"{next(v for k, v in DEFENSES.items() if k == kind)}: {clause.strip()}"
         self.remarks.append(f"Kept as a note on {name}, and not applied to hits: {note}")
@@ -176,8 +191,8 @@ def _meaning(system: System, title: str) -> str:
     title = re.sub(r"^(max|maximum|damage|condition|is) | (max|maximum|to)$", "", title)
     if title in HEALTH:
         return next((stat for stat in system.stats if stat in HEALTH), "")
-    if title in system.stats or title.startswith("bank "):
-        return title
+    stats = {name: stat for stat in system.stats for name in (stat, heading(system.label(stat)))}
+    if title in stats or title.startswith("bank "):
+        return stats.get(title, title)
     meaning = COLUMNS.get(title, "")
-    unknown_here = (meaning in DEFENSES and not system.types) or meaning == "temp"
-    return "" if unknown_here and meaning not in system.stats else meaning
+    return "" if meaning in DEFENSES and not system.types else meaning

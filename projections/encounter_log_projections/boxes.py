@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from encounter_log.phrases import counted
 from encounter_log.rules.gauges import Gauge
 from encounter_log.rules.system import System
 from encounter_log.rules.table import Character, Condition, Table
@@ -76,7 +75,7 @@ def status_box(system: System, table: Table, character: Character) -> StatusBox:
         tags=system.tags(character, table),
         banks={bank: Bank(n, character.maxima.get(bank)) for bank, n in character.banks.items()},
         gauges=gauges,
-        conditions=borne(table, character),
+        conditions=borne(system, table, character),
         defenses=list(map(str, character.defenses)),
         facts=[*system.facts(character), *character.notes],
     )
@@ -90,12 +89,12 @@ def word(system: System, character: Character) -> str:
     return "unhurt" if left >= most else "hurt" if left * 2 > most else "badly hurt"
 
 
-def borne(table: Table, character: Character) -> list[Borne]:
+def borne(system: System, table: Table, character: Character) -> list[Borne]:
     lots: dict[object, list[Condition]] = {}
     for index, each in enumerate(character.conditions):
         lots.setdefault(index if each.separate else each.name, []).append(each)
     return [
-        Borne(same[0].name, sum(each.stacks for each in same), _note(table, same))
+        Borne(same[0].name, sum(each.stacks for each in same), _note(system, table, same))
         for same in lots.values()
     ]
 
@@ -108,19 +107,6 @@ def in_order(table: Table) -> list[Character]:
     return sorted(characters, key=lambda c: (c.away, seats.get(c.id, len(seats)), c.npc))
 
 
-def _note(table: Table, same: list[Condition]) -> str:
-    notes = ((each, _terms(table, each)) for each in same)
+def _note(system: System, table: Table, same: list[Condition]) -> str:
+    notes = ((each, ", ".join(system.terms(each, table))) for each in same)
     return "; ".join(f"{c.stacks} " * (len(same) > 1) + note for c, note in notes if note)
-
-
-def _terms(table: Table, condition: Condition) -> str:
-    terms = [condition.kind, "fleeting" * condition.fleeting]
-    if condition.until:
-        terms.append(f"until round {condition.until.round}")
-    if condition.invokes:
-        holder = table.characters.get(condition.by or "")
-        whose = f" for {holder.name}" if holder else ""
-        terms.append(counted(condition.invokes, "free invoke") + whose)
-    if condition.episodes_left:
-        terms.append(f"treated, {counted(condition.episodes_left, 'Episode')} to end")
-    return ", ".join(filter(None, terms))

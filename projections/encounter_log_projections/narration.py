@@ -32,7 +32,7 @@ def arithmetic(
         if isinstance(step, steps.Scene):
             scenes.append(f"{step.kind} {step.number} {'begins' if step.begins else 'is over'}")
         elif isinstance(step, steps.Turn):
-            closing.append(_turn(table, step.who))
+            closing.append(_turn(names, table, step.who))
         elif isinstance(step, steps.Left):
             left += [] if step.who in subjects else [step.who]
         else:
@@ -139,8 +139,8 @@ def _noted(text: str, note: str) -> str:
     return f"{text} ({note})" if note else text
 
 
-def _turn(table: Table, who: str) -> str:
+def _turn(names: Names, table: Table, who: str) -> str:
     character = table.characters[who]
     under = [character.state] * (character.state != "ok")
-    under += [each.in_full for each in borne(table, character)]
+    under += [each.in_full for each in borne(names.system, table, character)]
     return f"{character.name}'s turn" + f": {', '.join(under)}" * bool(under)

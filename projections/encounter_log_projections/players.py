@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from encounter_log.actions.base import Action, Targeted
+from encounter_log.actions.base import Action
 from encounter_log.phrases import Names
 from encounter_log.rules import steps
 from encounter_log.rules.steps import Step
@@ -12,6 +12,7 @@ from encounter_log.rules.table import Character, Table
 from encounter_log.story.lines import Beat
 from encounter_log.story.story import Story
 from encounter_log_projections import narration
+from encounter_log_projections.acquaintance import acquaintance, on_stage
 from encounter_log_projections.boxes import StatusBox, borne, in_order, word
 from encounter_log_projections.moments import Audience, Moment, Moved, Place, mark
 
@@ -24,26 +25,29 @@ class Players(Audience):
     def __init__(self, story: Story, beats: Iterable[Beat] | None = None) -> None:
         """Given the beats to be told, it also keeps back those whom the players never met."""
         super().__init__(story)
-        self._met = None if beats is None else _met(story, beats)
+        self._known_to_them = None if beats is None else acquaintance(beats, story.table)
 
     def sees(self, character: Character) -> bool:
-        if character.hidden or character.away:
-            return False
-        return self._met is None or (character.id, character.name, character.npc) in self._met
+        known = self._known_to_them
+        return on_stage(character) and (not known or (character.id, character.name) in known.met)
+
+    def is_npc(self, character: Character) -> bool:
+        known = self._known_to_them
+        return character.npc or bool(known and character.id in known.npcs)
 
     def shown(self, table: Table) -> list[Character]:
         return [each for each in in_order(table) if self.sees(each)]
 
     def knows_numbers_of(self, character: Character) -> bool:
-        return not character.npc
+        return not self.is_npc(character)
 
     def box(self, table: Table, character: Character) -> StatusBox:
         if character.conditions:
             table = self._visible(table)
-        if not character.npc:
+        if not self.is_npc(character):
             return super().box(table, character)
         said = word(self.system, character)
-        conditions = borne(table, _veiled(character))
+        conditions = borne(self.system, table, _veiled(character))
         return StatusBox(
             character.id, character.name, True, False, False, said, said, [said], {}, [], conditions
         )
@@ -65,9 +69,10 @@ class Players(Audience):
     def changes(self, beat: Beat) -> list[Moved]:
         moved = [(each, self._seen(beat, each.who)) for each in super().changes(beat)]
         return [
-            replace(each, before=None, after=None) if character.npc else each
+            replace(each, before=None, after=None) if self.is_npc(character) else each
             for each, character in moved
-            if character and not (character.npc and each.cause in ("start", "set", "reset"))
+            if character
+            and not (self.is_npc(character) and each.cause in ("start", "set", "reset"))
         ]
 
     def moment(self, beat: Beat) -> Moment | None:
@@ -95,13 +100,17 @@ class Players(Audience):
         before, after = beat.before.characters.get(who), beat.table.characters.get(who)
         if before and after:
             secret_name = before.name != after.name and not self.sees(before)
-            if secret_name or (before.npc and not after.npc):
+            if secret_name or (self.is_npc(before) and not self.is_npc(after)):
                 return None
         character = after or before
         return character if character and self.sees(character) else None
 
     def _visible(self, table: Table) -> Table:
-        seen = {who: _veiled(each) for who, each in table.characters.items() if self.sees(each)}
+        seen = {
+            c.id: _veiled(c) if self.is_npc(c) else c
+            for c in table.characters.values()
+            if self.sees(c)
+        }
         return replace(table, characters=seen)
 
     def _public(self, beat: Beat) -> Action | None:
@@ -110,7 +119,7 @@ class Players(Audience):
         if not action.subjects:
             return action if action.for_players else None
         seen = filter(None, (self._seen(beat, who) for who in action.subjects))
-        kept = tuple(each.id for each in seen if action.in_the_open or not each.npc)
+        kept = tuple(each.id for each in seen if action.in_the_open or not self.is_npc(each))
         return action.as_seen(kept, self.source(beat)) if kept else None
 
     def _known(self, beat: Beat, step: Step) -> Step | None:
@@ -119,7 +128,7 @@ class Players(Audience):
         if isinstance(step, steps.Turn):
             return self._turn(beat)
         character = self._seen(beat, step.who)
-        if character is None or not character.npc or isinstance(step, steps.Left):
+        if character is None or not self.is_npc(character) or isinstance(step, steps.Left):
             return step if character else None
         if isinstance(step, steps.Stacked) and not _measures_wounds(beat, step):
             return replace(step, note="")  # a note may name a Defense or a number
@@ -146,7 +155,7 @@ class Players(Audience):
                 deed = "appears" * (who not in told)
             else:
                 said = word(self.system, now)
-                deed = f"is {said}" * (now.npc and said != word(self.system, seen_before))
+                deed = f"is {said}" * (self.is_npc(now) and said != word(self.system, seen_before))
             names[who] = now.name
             looks.setdefault(deed, []).append(who)
         named = Names(self.system, names.__getitem__, False)
@@ -158,7 +167,7 @@ class Players(Audience):
         for step in beat.steps:
             if not isinstance(step, steps.Damage | steps.Became):
                 continue
-            if (character := self._seen(beat, step.who)) and character.npc:
+            if (character := self._seen(beat, step.who)) and self.is_npc(character):
                 blows.append(
                     step
                     if isinstance(step, steps.Became)
@@ -169,8 +178,6 @@ class Players(Audience):
 
 def _veiled(character: Character) -> Character:
     """An NPC without the state and the Stacks that would tell its numbers."""
-    if not character.npc:
-        return character
     conditions = tuple(replace(c, stacks=1) if c.separate else c for c in character.conditions)
     return replace(character, state="ok", conditions=conditions)
 
@@ -179,29 +186,3 @@ def _measures_wounds(beat: Beat, step: steps.Stacked) -> bool:
     versions = (table.characters.get(step.who) for table in (beat.before, beat.table))
     held = (each for character in versions if character for each in character.conditions)
     return any(each.separate and each.name == step.condition for each in held)
-
-
-def _met(story: Story, beats: Iterable[Beat]) -> set[tuple[str, str, bool]]:
-    """Who was on stage, under that name, while play went on or as it stopped.
-
-    An NPC who was then hidden or sent away without ever taking part was only being prepared.
-    """
-    met: set[tuple[str, str, bool]] = set()
-    took_part: set[str | None] = set()
-    last: dict[str, Character] = {}
-    table = Table()
-    for beat in beats:
-        table, action = beat.table, beat.line.action
-        last |= beat.before.characters | table.characters
-        if beat.counts and action.opens_episode:
-            met.update(on_stage := _on_stage(beat.before))
-            if isinstance(action, Targeted):
-                took_part |= {action.source, *action.subjects} & {each[0] for each in on_stage}
-    met.update(_on_stage(table))
-    last |= {who: each for who, each in story.table.characters.items() if each.hidden}
-    withdrawn = {who for who, each in last.items() if each.hidden or (each.npc and each.away)}
-    return {each for each in met if each[0] in took_part or each[0] not in withdrawn}
-
-
-def _on_stage(table: Table) -> list[tuple[str, str, bool]]:
-    return [(c.id, c.name, c.npc) for c in table.characters.values() if not (c.hidden or c.away)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from encounter_log import limits
 from encounter_log.corrections import spans
 from encounter_log.phrases import counted, listed
 from encounter_log.rules.system import System
@@ -11,20 +12,20 @@ from encounter_log.story.story import Story
 from encounter_log_projections.differences import Difference, compared, differences, sheet_of, told
 
 SHORT_SECTION = 4
+SHORT_NAMES = 6
 SHORT_LINE = 230
 
 
 def whole_ripple(story: Story, number: int) -> list[str]:
     """All that a correction changed when it was recorded."""
     seen, ripple = correct(story.as_seen(number - 1), story.entry(number), thorough=True)
-    return [line for section in _sections(seen, ripple, short=False) for line in section]
+    return [line for section in _sections(seen, ripple, limits.CHARACTERS) for line in section]
 
 
 def short_ripple(story: Story, ripple: Ripple) -> tuple[list[str], bool]:
     """A few lines of each kind, so that many numbers cannot crowd out a death; and whether cut."""
     lines, cut = [], ripple.more_passing
-    sections = _sections(story, ripple, short=True)
-    for section in sections:
+    for section in _sections(story, ripple, SHORT_NAMES):
         if len(section) > SHORT_SECTION + 1:
             section, cut = (
                 [*section[:SHORT_SECTION], f"… and {len(section) - SHORT_SECTION} more"],
@@ -32,15 +33,15 @@ def short_ripple(story: Story, ripple: Ripple) -> tuple[list[str], bool]:
             )
         lines += section
     short = [line if len(line) <= SHORT_LINE else f"{line[:SHORT_LINE]}…" for line in lines]
-    return short, cut or short != lines or any(" more: " in line for line in sections[0])
+    today = differences(story.system, ripple.old, ripple.new)
+    return short, cut or short != lines or told(today, SHORT_NAMES) != told(today)
 
 
-def _sections(story: Story, ripple: Ripple, short: bool) -> list[list[str]]:
+def _sections(story: Story, ripple: Ripple, most_names: int) -> list[list[str]]:
     today = differences(story.system, ripple.old, ripple.new)
     dead_attackers = [each for each in ripple.come if each.kind == "dead attacker"]
     return [
-        (told(today, most_names=6) if short else told(today))
-        or ["Today's Status Boxes are unchanged."],
+        told(today, most_names) or ["Today's Status Boxes are unchanged."],
         list(_fates(ripple)),
         list(_lapses(story, ripple)),
         [f"Entry {m.entry} is by {m.name}, who is now dead by then." for m in dead_attackers],

@@ -21,7 +21,7 @@ COLUMNS = {
     "rounds": "Rounds",
 }
 LEGEND = (
-    "Dealt and Taken are after Dodges and Defenses, with the declared damage in brackets where it "
+    "Dealt and Taken are the damage as it landed, with what was declared in brackets where that "
     "differs. Biggest is the biggest hit dealt."
 )
 

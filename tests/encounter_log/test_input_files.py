@@ -90,7 +90,7 @@ def test_every_bad_row_is_listed_with_its_line(gm):
         ("", "No header row has a Name column"),
         ("name,health\n", "no rows"),
         ('name,health\nAda,1\n"Bram,2\nInes,3\n', "line 3 cannot be read"),
-        ("name,hp,health\nAda,1,2\n", "health is given twice"),
+        ("name,hp,health\nAda,1,2\n", "The columns hp and health each give health"),
         ("name;health\nAda;1,200\n", "'1,200' is not a whole number"),
         (b"PK\x03\x04\x00\x00\x00\x00 a workbook", "CSV UTF-8"),
     ],
@@ -162,3 +162,19 @@ def test_bad_house_rules_name_the_file_the_key_and_the_choices(table, rules, sai
 
 def test_a_missing_input_file_is_named(gm):
     assert "Cannot read nowhere.txt" in gm.refuses("run nowhere.txt")
+
+
+def test_a_roster_entry_spells_the_row_and_count_that_were_asked_for(gm):
+    Path("lists").mkdir()
+    Path("lists/all.csv").write_text("name,health\nRat,2\nBat,3\n")
+    gm("add --from lists/all.csv bat --count 2")
+    assert gm.json("show 3")["command"] == "add --from lists/all.csv bat --count 2 --npc"
+    assert "add --npc" in gm("add --from lists/all.csv rat")
+    assert "means nothing with --from" in gm.refuses("add --from lists/all.csv bat --weak fire")
+
+
+def test_max_hp_wins_and_a_qualifying_word_is_no_damage_type(gm):
+    said = gm(roster('name,HP,Max HP,resist\nAnn,5,20,"blunt, nonmagical; poison"\n'))
+    assert "New in a Defense of Ann: poison." in said
+    [ann] = gm.json("status ann")["characters"]
+    assert (ann["banks"]["health"]["max"], ann["defenses"]) == (20, ["Resistance to poison"])

@@ -159,3 +159,16 @@ def test_tables_keep_visible_npcs_rows_without_their_numbers(gm):
         ]
     [_, ogre] = gm.json("stats --players")["characters"]
     assert (ogre["taken_declared"], ogre["taken"], ogre["healed"]) == (4, None, None)
+
+
+def test_an_npc_prepared_for_next_week_stays_out_of_this_weeks_recap(gm):
+    gm("hit Kara 1", "add Dragon --npc", "episode end", "away Dragon")
+    assert "Dragon" not in gm("export --episode 1")
+
+
+def test_an_npc_added_as_a_player_by_mistake_keeps_its_numbers(gm):
+    gm("add Dragon health=731 --immune fire", "hit Dragon 1 fire 1", "edit Dragon --npc")
+    for view in ("export", "export --format csv --players", "export --format html"):
+        shown = gm(view).partition("<title>")[2] or gm(view)
+        assert "Dragon" in shown
+        assert "730" not in shown and "Immunity" not in shown

@@ -164,3 +164,10 @@ def test_the_log_finds_those_who_have_left(gm):
     assert [row["entry"] for row in gm.json("log Ogre")["entries"]] == [3, 5, 6]
     assert [row["entry"] for row in gm.json("log og*")["entries"]] == [3, 4, 5, 6]
     assert [row["entry"] for row in gm.json("log --by @npcs")["entries"]] == [5]
+
+
+def test_each_version_of_an_add_keeps_the_name_that_it_gave(gm):
+    gm("add Gob", "amend 3 add Orc", "amend 3 add Troll")
+    told = [row["text"].split()[-4] for row in gm.json("log --all --last 3")["entries"]]
+    assert told == ["Gob", "Orc", "Troll"]
+    assert "First ruled: Gob joins the table" in gm("export --gm")

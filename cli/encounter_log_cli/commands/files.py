@@ -10,6 +10,7 @@ from encounter_log import Campaign, Refusal, systems
 from encounter_log.rules import settings
 from encounter_log_cli import terminal
 from encounter_log_cli.grammar import FILE, completes, json_option, verb
+from encounter_log_cli.recording import COMMON
 from encounter_log_cli.screens.outcome import entry_rows
 from encounter_log_cli.session import Session
 
@@ -30,14 +31,11 @@ from encounter_log_cli.session import Session
     help=f"One of {', '.join(systems.MODULES)}, or a file of house rules.",
     show_default=True,
 )
-@click.option("--reason", default="", help="Why; kept in the log.")
-@click.option("--dry-run", is_flag=True, help="Print the result and create nothing.")
-@click.option("--author", metavar="NAME", help="Who is recording.")
 def init(
     session: Session,
     title: tuple[str, ...],
     rules: str,
-    reason: str,
+    reason: str | None,
     dry_run: bool,
     author: str | None,
 ) -> None:
@@ -49,7 +47,7 @@ def init(
         raise Refusal(f"{session.path} already exists.")
     with TemporaryDirectory() if dry_run else nullcontext("") as folder:
         path = Path(folder, "trial.db") if dry_run else session.path
-        options = {"author": author or session.author, "reason": reason, **session.options}
+        options = {"author": author or session.author, "reason": reason or "", **session.options}
         with Campaign.create(path, name, rules, **options) as campaign:
             story = campaign.story
             text = story.at(1).line.action.tell(story.names(story.at(1)))
@@ -94,4 +92,5 @@ def verify(session: Session, as_json: bool) -> None:
         session.say(*report)
 
 
+init.params += [param() for param in COMMON]
 COMMANDS = {each.name: each for each in (init, import_, backup, verify)}

@@ -43,7 +43,11 @@ COMMANDS = {
         opt("--roll N", "The attack roll, against Evasion.", only=["core-stats"]),
         opt("--crit", "Two failed death saves for a target at 0.", only=["dnd5e"]),
         INSIST,
-        examples=["hit kara 9 fire --by ogre", "hit gob1-3,kara 2d6 sharp 2 fire --half kara"],
+        examples=[
+            "hit kara 5",
+            "hit kara 9 fire --by ogre",
+            "hit gob1-3,kara 2d6 sharp 2 fire --half kara",
+        ],
     ),
     "heal": recording(
         "Restore Health, up to its maximum.",

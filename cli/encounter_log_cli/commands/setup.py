@@ -16,7 +16,8 @@ COMMANDS = {
     "add": recording(
         """Add a character, a numbered group, or a roster.
 
-        With --from, every row of a CSV or TSV file is added, or only the row called NAME.""",
+        They are players' characters unless you say --npc or --count. With --from, every row of a
+        CSV or TSV file is added, or only the row called NAME.""",
         arg("name", "[NAME]"),
         STATS,
         opt("--npc", "Not a player's character."),

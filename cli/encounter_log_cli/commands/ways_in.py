@@ -6,6 +6,7 @@ import click
 
 from encounter_log import systems
 from encounter_log_cli.grammar import FILE, completes, verb
+from encounter_log_cli.recording import COMMON
 from encounter_log_cli.session import Session
 
 
@@ -19,17 +20,16 @@ def shell(session: Session) -> None:
 
 @verb("run", "run ambush.txt", scriptable=False)
 @click.argument("file", type=FILE, metavar="FILE|-")
-@click.option("--reason", default="", help="Why, for every line that gives no reason.")
-@click.option("--dry-run", is_flag=True, help="Print the results and record nothing.")
-@click.option("--author", metavar="NAME", help="Who is recording.")
-def run(session: Session, file: Path, reason: str, dry_run: bool, author: str | None) -> None:
+def run(
+    session: Session, file: Path, reason: str | None, dry_run: bool, author: str | None
+) -> None:
     """Record a script, whole or not at all.
 
     It has one command a line, without `enc`. Blank lines and those that begin with # are
-    skipped."""
+    skipped. A --reason serves every line that gives none."""
     from encounter_log_cli.script import run_script
 
-    run_script(session, file, reason, dry_run, author)
+    run_script(session, file, reason or "", dry_run, author)
 
 
 @verb("demo", "demo", "demo --rules dnd5e", scriptable=False)
@@ -59,4 +59,5 @@ def completion(session: Session, name: str) -> None:
     session.write(completer(root, {}, "enc", "_ENC_COMPLETE").source() + "\n")
 
 
+run.params += [param() for param in COMMON]
 COMMANDS = {each.name: each for each in (shell, run, demo, completion)}

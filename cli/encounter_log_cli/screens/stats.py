@@ -16,7 +16,7 @@ def stats_rows(scope: Scope, found: Stats) -> Iterator[Row]:
         yield []
         yield from _grid_rows(grid)
     yield []
-    key = f"{legend(scope)} Prev. is prevented by Defenses; Abs. is absorbed, as by Shield."
+    key = f"{legend(scope)} Prev. is prevented, and Abs. is absorbed."
     yield from paragraph(key if tables else "There is nothing to count yet.", "dim")
 
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from encounter_log.actions import EVERYWHERE
+from encounter_log.phrases import counted
 from encounter_log.rules import conditions
 from encounter_log.rules.gauges import Gauge
 from encounter_log.rules.play import Play
 from encounter_log.rules.settings import Setting
 from encounter_log.rules.system import Stats, System
-from encounter_log.rules.table import Character, Table
+from encounter_log.rules.table import Character, Condition, Table
 from encounter_log.systems.fate_conditions import actions as own
 from encounter_log.systems.fate_conditions.damage import KINDS, TRACK, FateHit, tracks
 from encounter_log.words import text
@@ -94,6 +95,16 @@ class Fate(System):
             note = f"{kind}, absorbs {table.settings[f'absorb.{kind}']}"
             gauges.append(Gauge(self.label(name), "boxes", 1 - marked, 1, marked, note, echo=True))
         return gauges
+
+    def terms(self, condition: Condition, table: Table) -> list[str]:
+        terms = super().terms(condition, table)
+        if condition.invokes:
+            holder = table.characters.get(condition.by or "")
+            whose = f" for {holder.name}" if holder else ""
+            terms.append(counted(condition.invokes, "free invoke") + whose)
+        if condition.episodes_left:
+            terms.append(f"treated, {counted(condition.episodes_left, 'Episode')} to end")
+        return terms
 
     def facts(self, character: Character) -> list[str]:
         armor = character.traits.get("armor")
