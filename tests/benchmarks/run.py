@@ -70,7 +70,7 @@ def everyday():
         "`why`": lambda: enc(LARGE, "why", "kara", "health"),
         "`log`": lambda: enc(LARGE, "log"),
         "`status --at 50050`": lambda: enc(LARGE, "status", "--at", 50_050),
-        "Amending entry 7, a hit": lambda: enc(
+        "Amending an old hit": lambda: enc(
             LARGE, "amend", campaigns.OLD_HIT, "--amount", next(amounts)
         ),
     }
@@ -121,7 +121,7 @@ def deep_correction():
 
     tasks = {"stock": lambda: stock.repository.get(counter.id), "correct": correct}
     times = side_by_side(tasks | {"replay": replay, "scan": scan}, 6)
-    what = "Undoing entry 6, a lasting condition, at 100,000"
+    what = "Undoing the oldest lasting condition at 100,000"
     row(what, times["correct"], "replaying a stock `Aggregate`", times["stock"], 1)
     row("A full replay of 100,000", times["replay"], "a bare scan and decode", times["scan"])
 
@@ -168,14 +168,29 @@ def peak_megabytes(*words):
     return int(subprocess.check_output(command)) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def overhead(name):
+    with closing(sqlite3.connect(f"{name}.db")) as db:
+        [(entries,)] = db.execute("SELECT sum(length(state)) FROM stored_events")
+    return os.path.getsize(f"{name}.db") / entries
+
+
+def crowds():
+    """The size of the table, rather than the length of the log."""
+    print("\n| At the table, for about 5,000 entries | `hit` | File over entries |\n|---|---|---|")
+    for crowd in (30, 300, 2000):
+        enc(name := f"crowd{next(serial)}", "init")
+        lines = ["add Kara", f"add Rat --count {crowd - 1}", "encounter start", "initiative kara=1"]
+        Path("crowd.txt").write_text("\n".join(lines + ["hit kara 0", "next"] * 2542))
+        enc(name, "run", "crowd.txt")
+        hit = side_by_side({"hit": lambda name=name: enc(name, "hit", "kara", 0)}, 7)["hit"]
+        print(f"| {crowd:,} characters | {hit * 1000:.0f} ms | {overhead(name):.2f} |")
+
+
 def sizes():
     for words in (["verify"], ["export", "m.jsonl", "--force"], ["export", "m.csv", "--force"]):
         name = " ".join(words[:2]).replace("m.", "to .")
         print(f"| Peak memory of {name} | {peak_megabytes(*words):.0f} MB | 120 MB |")
-    with closing(sqlite3.connect(f"{LARGE}.db")) as db:
-        [(entries,)] = db.execute("SELECT sum(length(state)) FROM stored_events")
-    file = os.path.getsize(f"{LARGE}.db")
-    print(f"| The file, {file / 1e6:.1f} MB, over its entries | {file / entries:.2f} | 2 |")
+    print(f"| The file's size over its entries' | {overhead(LARGE):.2f} | 2 |")
     shell = Shell(Session(Path(f"{LARGE}.db")))
 
     def answer(line):
@@ -204,7 +219,7 @@ def main(folder=None, *only):
         prepare()
         print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
         print("| What | Time | Against | Time | Ratio | At most |\n|---|---|---|---|---|---|")
-        for section in (everyday, deep_correction, one_episode, whole_campaign, sizes):
+        for section in (everyday, deep_correction, one_episode, whole_campaign, sizes, crowds):
             if section is sizes:
                 print("\n| At 100,000 entries | Measured | At most |\n|---|---|---|")
             if not only or section.__name__ in only:
